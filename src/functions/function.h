@@ -101,6 +101,11 @@ enum class FunctionKind : uint8_t { Scalar, Aggregate, Window, Table };
 // Throws an Error if the arguments do not fit.
 using Binder = std::function<Binding(const CallSite&)>;
 
+// Spells a call in Spark SQL so that it gives the kernel's answer, or throws if that cannot be
+// done.
+struct SparkCall;
+using SparkForm = std::function<std::string(const SparkCall&)>;
+
 // `sql` is what follows SELECT, with a FROM if it needs one; `result` is what that prints.
 struct Example {
   std::string_view sql;
@@ -117,8 +122,8 @@ struct Function {
   std::string_view help;
   std::vector<Example> examples;
   Binder bind;
-  bool is_volatile =
-      false;  // May differ from row to row for the same arguments, or fail on purpose.
+  SparkForm spark;               // Without one, the function is refused on Spark.
+  bool is_volatile = false;      // May differ for the same arguments, or fail on purpose.
   bool order_sensitive = false;  // An aggregate whose result shows the order of its input.
   bool hidden = false;           // Stands for syntax, and cannot be called by name.
 };
