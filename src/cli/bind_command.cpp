@@ -1,5 +1,3 @@
-#include "cli/bind_command.h"
-
 #include <algorithm>
 #include <cctype>
 #include <string>
@@ -7,6 +5,7 @@
 
 #include "base/format.h"
 #include "base/strings.h"
+#include "cli/commands.h"
 #include "session/console.h"
 #include "session/java/targets.h"
 #include "storage/warehouse.h"
@@ -16,19 +15,12 @@
 namespace skep {
 namespace {
 
-constexpr int kUsageStatus = 2;
-constexpr std::string_view kUsage = R"usage(usage: skep bind CLASS TARGET
-       skep bind --list
-       skep bind --remove CLASS
-
-skep runs no Java. Bind the class of a CREATE FUNCTION once, and every call runs TARGET instead:
+constexpr std::string_view kDetails =
+    R"text(skep runs no Java. Bind the class of a CREATE FUNCTION once, and every call runs TARGET instead:
 the name of a built-in, or an expression in which arg1, arg2, ... are the call's arguments.
 
   skep bind com.example.ExplodeArray explode_json_array
-  skep bind com.example.MaskPhone "concat(substr(arg1, 1, 3), '****', substr(arg1, 8))"
-
---list also shows the classes of permanent functions that are still unbound.
-)usage";
+  skep bind com.example.MaskPhone "concat(substr(arg1, 1, 3), '****', substr(arg1, 8))")text";
 
 bool IsClassName(std::string_view word) {
   return !word.empty() && std::ranges::all_of(word, [](unsigned char c) {
@@ -72,25 +64,31 @@ void List(Warehouse& warehouse, Console& console) {
 
 }  // namespace
 
-int RunBindCommand(int argc, char** argv) {
-  const std::vector<std::string> words(argv + 1, argv + argc);
-  const std::string first = words.empty() ? "--list" : words[0];
-  Console console;
+int RunBindCommand(CommandLine& line) {
+  std::string class_name;
+  std::string target;
+  std::string removed;
+  bool lists = false;
+  CommandSyntax syntax = line.syntax();
+  syntax.Operand("CLASS", CommandSyntax::Optional, class_name, "The Java class");
+  syntax.Operand("TARGET", CommandSyntax::Optional, target, "What runs in its place");
+  syntax.Flag("--list", lists, "Show the bindings, and the classes that still need one");
+  syntax.Option("--remove", "CLASS", removed, "Forget a binding");
+  syntax.EndOptionsAtFirstOperand();
+  syntax.Explain(kDetails);
+  line.Parse();
+
+  if (class_name == "remove" && !target.empty()) removed = std::exchange(target, {});
+  if (class_name == "list" || class_name == "remove") class_name.clear();
   Warehouse warehouse;
-  if ((first == "--list" || first == "list") && words.size() <= 1) {
-    List(warehouse, console);
-  } else if ((first == "--remove" || first == "remove") && words.size() == 2) {
-    Remove(words[1], warehouse);
-  } else if (words.size() == 2 && IsClassName(first)) {
-    return Bind(first, std::string(Trim(words[1])), warehouse, console);
-  } else if (first == "--help" || first == "-h") {
-    console.Write(kUsage);
-  } else {
-    console.Report(kUsage);
-    return kUsageStatus;
+  if (class_name.empty() && target.empty()) {
+    removed.empty() ? List(warehouse, line.console) : Remove(removed, warehouse);
+    return 0;
   }
-  console.Flush();
-  return 0;
+  if (lists || !IsClassName(class_name) || line.argc() < 3) {
+    line.FailOnUsage("give CLASS and TARGET, or --list, or --remove CLASS");
+  }
+  return Bind(class_name, std::string(Trim(target)), warehouse, line.console);
 }
 
 }  // namespace skep

@@ -1,15 +1,23 @@
-#include "cli/hadoop_command.h"
-
 #include <algorithm>
 #include <string>
 #include <vector>
 
 #include "base/format.h"
+#include "cli/commands.h"
 #include "session/fs_shell/fs_shell.h"
 #include "session/site_file.h"
 
 namespace skep {
 namespace {
+
+constexpr std::string_view kUsage = R"(Usage: hadoop fs COMMAND, or hdfs dfs COMMAND
+Works with the files that tables see.
+
+  fs        run a file command; `hadoop fs -help` lists them
+  dfs       the same
+  jar       accept an LzoIndexer job, which skep has no need of
+  version   print the version
+)";
 
 // The arguments are a jar, a class and its own. Scripts index each .lzo file that they load, so
 // that MapReduce can split it.
@@ -24,7 +32,9 @@ int RunJar(const std::vector<std::string>& arguments, const Console& console) {
 
 }  // namespace
 
-int RunHadoopCommand(int argc, char** argv) {
+int RunHadoopCommand(CommandLine& line) {
+  const int argc = line.argc();
+  char** argv = line.argv();
   SessionState session;
   ApplySiteFile(session.settings);
   Console& console = session.console;
@@ -37,10 +47,12 @@ int RunHadoopCommand(int argc, char** argv) {
     console.WriteLine("Hadoop 3.1 file commands as implemented by skep " SKEP_VERSION);
   } else if (command == "jar" && !arguments.empty()) {
     status = RunJar(arguments, console);
+  } else if (command == "--help" || command == "-help" || command == "-h") {
+    console.Write(kUsage);
   } else {
     if (!command.empty())
       console.Report(Format("skep does not support the command `{}`\n", command));
-    console.Report("Usage: hadoop fs COMMAND, or hdfs dfs COMMAND; -help lists the commands\n");
+    console.Report(kUsage);
     status = 1;
   }
   console.Flush();

@@ -1,5 +1,3 @@
-#include "cli/hive_command.h"
-
 #include <unistd.h>
 
 #include <cstdlib>
@@ -7,10 +5,10 @@
 
 #include "base/error.h"
 #include "base/format.h"
+#include "cli/commands.h"
 #include "cli/hive_options.h"
 #include "cli/prompt.h"
 #include "cli/signals.h"
-#include "session/script_encoding.h"
 #include "session/session.h"
 #include "session/site_file.h"
 #include "syntax/string_literal.h"
@@ -48,20 +46,14 @@ void Configure(SessionState& state, const HiveOptions& options) {
   for (const std::string& argument : options.stray_arguments) {
     state.console.Warn(Format("the argument '{}' has no effect", argument));
   }
-  ApplySiteFile(state.settings);
-  for (const auto& [key, value] : options.settings) state.settings.Set(key, value);
-  state.initial_settings = state.settings;
-  state.system_properties = options.settings;
-  for (const auto& [name, value] : options.variables) {
-    state.variables[name] = ScriptText(value, "the variable " + name, state);
-  }
+  options.session.Configure(state);
 }
 
 int Initialize(Session& session, const HiveOptions& options) {
   session.state().console.silent = true;
   int status = 0;
-  if (!options.database.empty()) {
-    status = session.RunScript("USE " + QuotedName(options.database), "--database");
+  if (!options.session.database.empty()) {
+    status = session.RunScript("USE " + QuotedName(options.session.database), "--database");
   }
   for (const std::string& file : options.init_files.empty() ? RcFiles() : options.init_files) {
     if (status == 0) status = RunFile(session, file);
@@ -89,11 +81,11 @@ int RunSession(const HiveOptions& options) {
 
 }  // namespace
 
-int RunHiveCommand(int argc, char** argv) {
-  Console console;
+int RunHiveCommand(CommandLine& line) {
+  Console& console = line.console;
   HiveOptions options;
   try {
-    options = ParseHiveOptions(argc, argv);
+    options = ParseHiveOptions(line.argc(), line.argv());
   } catch (const Error& error) {
     console.Report(Format("hive: {}; {}\n", error.message, error.hint));
     return kUsageStatus;
@@ -102,7 +94,6 @@ int RunHiveCommand(int argc, char** argv) {
   // Scripts look for "Hive" and its version on the first line.
   console.Write(options.help ? HiveUsage()
                              : "Hive 3.1.3 as implemented by skep " SKEP_VERSION "\n");
-  console.Flush();
   return 0;
 }
 

@@ -88,7 +88,7 @@ HiveOptions ParseHiveOptions(int argc, char** argv) {
         options.init_files.emplace_back(optarg);
         break;
       case 'd':
-        TakePair(argc, argv, options.variables);
+        TakePair(argc, argv, options.session.variables);
         break;
       case 'S':
         options.silent = true;
@@ -101,10 +101,10 @@ HiveOptions ParseHiveOptions(int argc, char** argv) {
         options.help = true;
         break;
       case DatabaseOption:
-        options.database = optarg;
+        options.session.database = optarg;
         break;
       case SettingOption:
-        TakePair(argc, argv, options.settings);
+        TakePair(argc, argv, options.session.settings);
         break;
       case VersionOption:
         options.version = true;
@@ -140,17 +140,7 @@ Runs HiveQL from -e, from -f or from standard input; on a terminal, prompts for 
   -H, --help               print this text
   --version                print the version
 
-Called as `skep`, it also has these commands:
-
-  skep hadoop fs ...       work with files, as `hadoop fs` and `hdfs dfs` do
-  skep link DIR            lay out DIR/bin/hive and the rest, for scripts with fixed paths
-  skep bind CLASS TARGET   say what runs in place of a Java function
-  skep serve ...           serve JDBC and other clients, as `hiveserver2` does
-  skep beeline ...         run HiveQL on a server, as `beeline` does
-  skep trash ...           list and restore what statements removed
-  skep functions           print the reference of functions
-  skep settings            print the reference of settings
-
+`skep --help` lists the other commands.
 Tables and the metastore live in $SKEP_HOME, by default ~/.local/share/skep.
 )";
 }

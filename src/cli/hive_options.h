@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "catalog/table.h"
+#include "cli/session_options.h"
 
 namespace skep {
 
@@ -13,9 +13,7 @@ struct HiveOptions {
   std::optional<std::string> script;  // -e
   std::optional<std::string> file;    // -f
   std::vector<std::string> init_files;
-  std::string database;
-  Properties settings;
-  Properties variables;
+  SessionOptions session;
   std::vector<std::string> stray_arguments;
   bool silent = false;
   bool verbose = false;

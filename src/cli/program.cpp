@@ -3,63 +3,69 @@
 #include <string_view>
 
 #include "base/error.h"
-#include "base/module.h"
-#include "cli/bind_command.h"
-#include "cli/hadoop_command.h"
-#include "cli/hive_command.h"
-#include "cli/link_command.h"
-#include "cli/reference_pages.h"
+#include "base/format.h"
+#include "base/strings.h"
+#include "cli/commands.h"
 #include "cli/signals.h"
-#include "cli/transfer_commands.h"
-#include "cli/trash_command.h"
-#include "server/module.h"
-#include "session/console.h"
 #include "storage/paths.h"
 
 namespace skep {
 namespace {
 
-// argv[0] is the command's name.
-using Command = int (*)(int argc, char** argv);
-
-struct NamedCommand {
-  std::string_view name;
-  Command run;
-};
-
-const ServerModule& Server() { return *static_cast<const ServerModule*>(LoadModule("server")); }
-
-int RunServer(int argc, char** argv) { return Server().serve(argc, argv); }
-
-int RunBeeline(int argc, char** argv) { return Server().beeline(argc, argv); }
-
-constexpr NamedCommand kCommands[] = {
-    {"trash", RunTrashCommand},        {"hive", RunHiveCommand},
-    {"hadoop", RunHadoopCommand},      {"hdfs", RunHadoopCommand},
-    {"functions", PrintFunctionsPage}, {"settings", PrintSettingsPage},
-    {"sqoop", RunSqoopCommand},        {"import-metastore", RunImportMetastoreCommand},
-    {"hiveserver2", RunServer},        {"serve", RunServer},
-    {"beeline", RunBeeline},           {"bind", RunBindCommand},
-    {"link", RunLinkCommand},
-};
-
-Command FindCommand(std::string_view name) {
-  for (const NamedCommand& command : kCommands) {
-    if (command.name == name) return command.run;
+int PrintOverview() {
+  Console console;
+  console.Write(
+      "Usage: skep COMMAND [ARGUMENT]...\n"
+      "Runs Apache Hive's scripts and tools on one machine. With no command, it is `skep hive`.\n\n"
+      "Commands:\n");
+  for (const Command& command : Commands()) {
+    console.Write(Format("  {:<19}{}\n", command.name, command.summary));
   }
-  return nullptr;
+  console.Write(
+      "\nOptions:\n"
+      "  -h, --help         Print this text; after a command, its own\n"
+      "  --version          Print the version\n\n"
+      "Tables and the metastore live in $SKEP_HOME, by default ~/.local/share/skep.\n");
+  console.Flush();
+  return 0;
+}
+
+int RefuseUnknown(std::string_view name) {
+  std::vector<std::string> names;
+  for (const Command& command : Commands()) names.emplace_back(command.name);
+  const std::string guess = DidYouMean(name, names);
+  Console().Report(Format("skep: there is no command {}\n  {}\n", Quoted(name),
+                          guess.empty() ? "see skep --help" : guess));
+  return CommandLine::kUsageStatus;
+}
+
+int Run(const Command& command, int argc, char** argv) {
+  CommandLine line(command.name, command.summary, argc, argv);
+  int status = 0;
+  if (argc == 2 && argv[1] == std::string_view("--version") && command.run != RunHiveCommand) {
+    line.console.WriteLine("skep " SKEP_VERSION);
+  } else {
+    status = command.run(line);
+  }
+  line.console.Flush();
+  return status;
 }
 
 int Dispatch(int argc, char** argv) {
-  if (const Command service =
-          argc > 2 && argv[1] == std::string_view("--service") ? FindCommand(argv[2]) : nullptr) {
-    return service(argc - 2, argv + 2);
+  const std::string_view first = argc > 1 ? argv[1] : "";
+  const Command* second = argc > 2 ? FindCommand(argv[2]) : nullptr;
+  if (first == "--service" && second != nullptr) return Run(*second, argc - 2, argv + 2);
+  if (const Command* command = FindCommand(BaseName(argv[0]))) return Run(*command, argc, argv);
+  if (const Command* command = FindCommand(first)) return Run(*command, argc - 1, argv + 1);
+  if (first == "help" && second != nullptr) {
+    char help[] = "--help";
+    char* words[] = {argv[2], help, nullptr};
+    return Run(*second, 2, words);
   }
-  if (const Command command = FindCommand(BaseName(argv[0]))) return command(argc, argv);
-  if (const Command command = argc > 1 ? FindCommand(argv[1]) : nullptr) {
-    return command(argc - 1, argv + 1);
-  }
-  return RunHiveCommand(argc, argv);
+  if (first == "help") return argc > 2 ? RefuseUnknown(argv[2]) : PrintOverview();
+  if (first == "--help" || first == "-h") return PrintOverview();
+  if (!first.empty() && !first.starts_with('-')) return RefuseUnknown(first);
+  return Run(*FindCommand("hive"), argc, argv);
 }
 
 }  // namespace
@@ -68,6 +74,8 @@ int RunProgram(int argc, char** argv) {
   SurviveFailedWrites();
   try {
     return Dispatch(argc, argv);
+  } catch (const CommandExit& exit) {
+    return exit.status;
   } catch (const Error& error) {
     Console().Report(error);
     return error.ExitCode();

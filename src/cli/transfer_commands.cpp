@@ -1,4 +1,4 @@
-#include "cli/transfer_commands.h"
+// The commands that talk to database servers. They live in a module, with the drivers.
 
 #include <cstring>
 #include <span>
@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/format.h"
 #include "base/module.h"
+#include "cli/commands.h"
 #include "cli/signals.h"
 #include "session/session.h"
 #include "session/site_file.h"
@@ -49,12 +50,12 @@ int RunTransfer(TransferModule::Command TransferModule::* command, int argc, cha
 
 }  // namespace
 
-int RunSqoopCommand(int argc, char** argv) {
-  return RunTransfer(&TransferModule::sqoop, argc, argv);
+int RunSqoopCommand(CommandLine& line) {
+  return RunTransfer(&TransferModule::sqoop, line.argc(), line.argv());
 }
 
-int RunImportMetastoreCommand(int argc, char** argv) {
-  return RunTransfer(&TransferModule::import_metastore, argc, argv);
+int RunImportMetastoreCommand(CommandLine& line) {
+  return RunTransfer(&TransferModule::import_metastore, line.argc(), line.argv());
 }
 
 }  // namespace skep

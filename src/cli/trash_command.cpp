@@ -1,28 +1,15 @@
-#include "cli/trash_command.h"
-
 #include <charconv>
 #include <ctime>
 #include <string_view>
-#include <vector>
 
 #include "base/format.h"
+#include "cli/commands.h"
 #include "session/console.h"
 #include "storage/paths.h"
 #include "storage/trash.h"
 
 namespace skep {
 namespace {
-
-constexpr int kUsageStatus = 2;
-constexpr std::string_view kUsage = R"(usage: skep trash COMMAND
-
-The trash keeps what DROP, TRUNCATE, OVERWRITE, UPDATE, DELETE and `hadoop fs -rm` remove.
-
-  list                     Show its entries: id, time, bytes and statement.
-  restore ID               Undo that statement. What it wrote goes to the trash in turn.
-  restore ID --to FOLDER   Only copy the entry's files into a folder of this machine.
-  empty                    Delete everything in it, for good.
-)";
 
 std::string LocalTime(std::time_t time) {
   std::tm parts{};
@@ -42,29 +29,33 @@ int64_t ParseId(std::string_view text) {
 
 }  // namespace
 
-int RunTrashCommand(int argc, char** argv) {
-  const std::vector<std::string_view> words(argv + 1, argv + argc);
-  const std::string_view command = words.empty() ? "list" : words[0];
-  Console console;
+int RunTrashCommand(CommandLine& line) {
+  std::string id;
+  std::string folder;
+  CommandSyntax syntax = line.syntax();
+  syntax.Action("list", "Show its entries: id, time, bytes and statement");
+  CommandSyntax restore =
+      syntax.Action("restore", "Undo a statement; what it wrote goes to the trash in turn");
+  restore.Operand("ID", CommandSyntax::Required, id, "An entry, as `list` shows it");
+  restore.Option("--to", "FOLDER", folder, "Only copy its files into a folder of this machine");
+  const CommandSyntax empty = syntax.Action("empty", "Delete everything in it, for good");
+  syntax.Explain(
+      "The trash keeps what DROP, TRUNCATE, OVERWRITE, UPDATE, DELETE and `hadoop fs -rm` remove.");
+  line.Parse();
+
   Warehouse warehouse;
-  if (command == "list" && words.size() <= 1) {
-    for (const TrashEntry& entry : ListTrash(warehouse)) {
-      console.WriteLine(Format("{}\t{}\t{}\t{}", entry.id, LocalTime(entry.time), entry.bytes,
-                               entry.description));
-    }
-  } else if (command == "restore" && words.size() == 2) {
-    RestoreFromTrash(warehouse, ParseId(words[1]));
-  } else if (command == "restore" && words.size() == 4 && words[2] == "--to") {
-    CopyFromTrash(warehouse, ParseId(words[1]), warehouse.LocalPath(ResolveLocalPath(words[3])));
-  } else if (command == "empty" && words.size() == 1) {
+  if (empty.was_given()) {
     EmptyTrash(warehouse);
-  } else if (command == "--help" || command == "-h") {
-    console.Write(kUsage);
+  } else if (!restore.was_given()) {
+    for (const TrashEntry& entry : ListTrash(warehouse)) {
+      line.console.WriteLine(Format("{}\t{}\t{}\t{}", entry.id, LocalTime(entry.time), entry.bytes,
+                                    entry.description));
+    }
+  } else if (folder.empty()) {
+    RestoreFromTrash(warehouse, ParseId(id));
   } else {
-    console.Report(kUsage);
-    return kUsageStatus;
+    CopyFromTrash(warehouse, ParseId(id), warehouse.LocalPath(ResolveLocalPath(folder)));
   }
-  console.Flush();
   return 0;
 }
 

@@ -1,0 +1,44 @@
+#include "cli/commands.h"
+
+#include <algorithm>
+
+#include "base/module.h"
+#include "server/module.h"
+
+namespace skep {
+namespace {
+
+const ServerModule& Server() { return *static_cast<const ServerModule*>(LoadModule("server")); }
+
+int RunServer(CommandLine& line) { return Server().serve(line.argc(), line.argv()); }
+
+int RunBeeline(CommandLine& line) { return Server().beeline(line.argc(), line.argv()); }
+
+constexpr bool kProgram = true;
+
+constexpr Command kCommands[] = {
+    {"hive", "Run HiveQL from a script, or at a prompt", RunHiveCommand, kProgram},
+    {"hadoop", "Work with the files that tables see: hadoop fs", RunHadoopCommand, kProgram},
+    {"hdfs", "The same as hadoop: hdfs dfs", RunHadoopCommand, kProgram},
+    {"sqoop", "Copy tables from and to MySQL and PostgreSQL", RunSqoopCommand, kProgram},
+    {"serve", "Serve JDBC, ODBC and Python clients", RunServer},
+    {"hiveserver2", "The same as serve", RunServer, kProgram},
+    {"beeline", "Run HiveQL on a server", RunBeeline, kProgram},
+    {"import-metastore", "Copy the tables' definitions from Hive", RunImportMetastoreCommand},
+    {"link", "Lay out DIR/bin/hive, hadoop and the other programs", RunLinkCommand},
+    {"bind", "Say what runs in place of a Java function", RunBindCommand},
+    {"trash", "List and restore what statements removed", RunTrashCommand},
+    {"functions", "Print the reference of functions", PrintFunctionsPage},
+    {"settings", "Print the reference of settings", PrintSettingsPage},
+};
+
+}  // namespace
+
+std::span<const Command> Commands() { return kCommands; }
+
+const Command* FindCommand(std::string_view name) {
+  const Command* found = std::ranges::find(kCommands, name, &Command::name);
+  return found != std::end(kCommands) ? found : nullptr;
+}
+
+}  // namespace skep

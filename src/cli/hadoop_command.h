@@ -1,8 +1,0 @@
-#pragma once
-
-namespace skep {
-
-// Serves both `hadoop` and `hdfs`.
-int RunHadoopCommand(int argc, char** argv);
-
-}  // namespace skep

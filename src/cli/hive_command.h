@@ -1,7 +1,0 @@
-#pragma once
-
-namespace skep {
-
-int RunHiveCommand(int argc, char** argv);
-
-}  // namespace skep
