@@ -1,6 +1,7 @@
 #include <optional>
 
 #include "functions/signature.h"
+#include "functions/spark/forms.h"
 
 namespace skep {
 namespace {
@@ -21,6 +22,9 @@ const FunctionFamily kConstraints(
       .help = "True if the condition is true. Otherwise the statement fails, with the message.",
       .examples = {{"enforce_constraint(2 > 1)", "true"}},
       .bind = Signature(EnforceUnnamed, Enforce),
+      .spark =
+          SqlByCount(1, {"if($0, true, raise_error('a row breaks a CHECK or NOT NULL constraint'))",
+                         "if($0, true, raise_error($1))"}),
       .is_volatile = true}});
 
 }  // namespace

@@ -1,6 +1,8 @@
+#include "base/format.h"
 #include "functions/aggregates/aggregate.h"
 #include "functions/packed_values.h"
 #include "functions/signature.h"
+#include "functions/spark/forms.h"
 
 namespace skep {
 namespace {
@@ -53,6 +55,26 @@ Binding BindCollect(const CallSite& call) {
   return Accumulating({type}, Type::Array(type), Collection());
 }
 
+std::string SparkListInOrder(const SparkCall& call) {
+  if (call.order.empty()) return Spell(call, "@collect_list");
+  std::string members;
+  std::vector<SparkSortKey> keys = call.order;
+  for (size_t i = 0; i < keys.size(); ++i) {
+    members += Format(", 'k{}', {}", i, std::exchange(keys[i].value.sql, Format(".k{}", i)));
+  }
+  const std::string row = Spell(call, "if($0 IS NULL, NULL, named_struct('v', $0$a))", {members});
+  return SparkSorted(SparkAggregate(call, "collect_list", row), keys) + ".v";
+}
+
+// Spark's collect_set would lose the order.
+SparkForm SparkCollect(bool is_set) {
+  return [is_set](SparkCall call) {
+    if (!std::exchange(call.distinct, false) && !is_set) return SparkListInOrder(call);
+    RefuseMaps(call);
+    return Format("array_distinct({})", SparkListInOrder(call));
+  };
+}
+
 const FunctionFamily kCollectors{
     "Aggregates",
     {
@@ -64,6 +86,7 @@ const FunctionFamily kCollectors{
          .examples = {{"collect_list(x) FROM (SELECT explode(array(7, NULL, 2, 7)) AS x) t",
                        "[7,2,7]"}},
          .bind = BindCollect<CollectedList>,
+         .spark = SparkCollect(false),
          .order_sensitive = true},
         {.name = "collect_set",
          .kind = FunctionKind::Aggregate,
@@ -72,6 +95,7 @@ const FunctionFamily kCollectors{
          .examples = {{"collect_set(x) FROM (SELECT explode(array(7, NULL, 2, 7)) AS x) t",
                        "[7,2]"}},
          .bind = BindCollect<CollectedSet>,
+         .spark = SparkCollect(true),
          .order_sensitive = true},
     }};
 

@@ -5,6 +5,7 @@
 #include "functions/aggregates/histogram.h"
 #include "functions/cast.h"
 #include "functions/signature.h"
+#include "functions/spark/forms.h"
 #include "types/coercion.h"
 
 namespace skep {
@@ -166,7 +167,8 @@ const FunctionFamily kDistributions{
          .examples =
              {{"percentile(x, array(0.5, 1)) FROM (SELECT explode(array(1, 2, 4, 9)) AS x) t",
                "[3.0,9.0]"}},
-         .bind = BindPercentile},
+         .bind = BindPercentile,
+         .spark = SameName},
         {.name = "percentile_approx",
          .kind = FunctionKind::Aggregate,
          .usage = "percentile_approx(number, fraction | array(fraction, ...)[, bins])",
@@ -175,7 +177,8 @@ const FunctionFamily kDistributions{
          .examples =
              {{"percentile_approx(x, 0.5) FROM (SELECT explode(array(1.5, 2.5, 4, 9)) AS x) t",
                "2.5"}},
-         .bind = BindPercentileApprox},
+         .bind = BindPercentileApprox,
+         .spark = Sql("@hive_GenericUDAFPercentileApprox")},
         {.name = "histogram_numeric",
          .kind = FunctionKind::Aggregate,
          .usage = "histogram_numeric(number, bins)",

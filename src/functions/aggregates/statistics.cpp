@@ -2,6 +2,7 @@
 
 #include "functions/aggregates/aggregate.h"
 #include "functions/signature.h"
+#include "functions/spark/forms.h"
 
 namespace skep {
 namespace {
@@ -138,6 +139,25 @@ MaybeDouble Determination(const Moments& m) {
 
 constexpr FunctionKind kAggregate = FunctionKind::Aggregate;
 
+// In the pattern, $a is the Spread.
+SparkForm SparkSpread(std::string_view pattern) {
+  return [pattern](const SparkCall& call) {
+    const std::string careful = Spell(call, "(@var_pop * @count)");
+    if (call.distinct) return Spell(call, pattern, {careful});
+    const std::string as_hive = Spell(call, "($a - @sum * @sum / @count)",
+                                      {SparkAggregate(call, "sum", Spell(call, "$0 * $0"))});
+    return Spell(call, pattern,
+                 {Spell(call, "if(abs($a - $b) <= 1e-10D * $b, $a, $b)", {as_hive, careful})});
+  };
+}
+
+std::string SpellMeanOfPairs(const SparkCall& call) {
+  for (const SparkArgument& argument : call.args) {
+    if (!argument.type.IsFloating()) RefuseOnSpark(call, "of a " + argument.type.ToString());
+  }
+  return SameName(call);
+}
+
 const FunctionFamily kStatistics{
     "Statistics",
     {
@@ -147,103 +167,120 @@ const FunctionFamily kStatistics{
          .usage = "variance(number)",
          .help = "The variance of a whole population.",
          .examples = {{"variance(x) FROM (SELECT explode(array(1, 5)) AS x) t", "4.0"}},
-         .bind = Of(1, Variance)},
+         .bind = Of(1, Variance),
+         .spark = SparkSpread("($a / @count)")},
         {.name = "var_samp",
          .kind = kAggregate,
          .usage = "var_samp(number)",
          .help = "The variance as estimated from a sample; NULL for a single value.",
          .examples = {{"var_samp(x) FROM (SELECT explode(array(1, 5)) AS x) t", "8.0"}},
-         .bind = Of(1, SampleVariance)},
+         .bind = Of(1, SampleVariance),
+         .spark = SparkSpread("($a / (@count - 1))")},
         {.name = "stddev",
          .aliases = {"std", "stddev_pop"},
          .kind = kAggregate,
          .usage = "stddev(number)",
          .help = "The standard deviation of a whole population.",
          .examples = {{"stddev(x) FROM (SELECT explode(array(1, 5)) AS x) t", "2.0"}},
-         .bind = Of(1, [](const Moments& m) { return Root(Variance(m)); })},
+         .bind = Of(1, [](const Moments& m) { return Root(Variance(m)); }),
+         .spark = SparkSpread("sqrt($a / @count)")},
         {.name = "stddev_samp",
          .kind = kAggregate,
          .usage = "stddev_samp(number)",
          .help = "The standard deviation as estimated from a sample; NULL for a single value.",
          .examples = {{"stddev_samp(x) FROM (SELECT explode(array(1, 4, 7)) AS x) t", "3.0"}},
-         .bind = Of(1, [](const Moments& m) { return Root(SampleVariance(m)); })},
+         .bind = Of(1, [](const Moments& m) { return Root(SampleVariance(m)); }),
+         .spark = SparkSpread("sqrt($a / (@count - 1))")},
         {.name = "covar_pop",
          .kind = kAggregate,
          .usage = "covar_pop(y, x)",
          .help = "The covariance of a whole population. Like all functions of pairs, it skips rows "
                  "in which either is NULL.",
          .examples = {{"covar_pop(-x, x) FROM (SELECT explode(array(1, 5)) AS x) t", "-4.0"}},
-         .bind = Of(2, OfPopulation)},
+         .bind = Of(2, OfPopulation),
+         .spark = SameName},
         {.name = "covar_samp",
          .kind = kAggregate,
          .usage = "covar_samp(y, x)",
          .help = "The covariance as estimated from a sample; NULL for a single pair.",
          .examples = {{"covar_samp(-x, x) FROM (SELECT explode(array(1, 5)) AS x) t", "-8.0"}},
-         .bind = Of(2, OfSample)},
+         .bind = Of(2, OfSample),
+         .spark = SameName},
         {.name = "corr",
          .kind = kAggregate,
          .usage = "corr(y, x)",
          .help = "Pearson's correlation coefficient; NULL if either side never varies.",
          .examples = {{"round(corr(-x, x), 6) FROM (SELECT explode(array(1, 5)) AS x) t", "-1.0"}},
-         .bind = Of(2, Correlation)},
+         .bind = Of(2, Correlation),
+         .spark = Sql("(@regr_sxy / sqrt(@regr_syy) / sqrt(@regr_sxx))")},
         {.name = "regr_slope",
          .kind = kAggregate,
          .usage = "regr_slope(y, x)",
          .help = "The slope of the least-squares line; NULL if x never varies.",
          .examples = {{"regr_slope(2 * x + 3, x) FROM (SELECT explode(array(1, 5)) AS x) t",
                        "2.0"}},
-         .bind = Of(2, Slope)},
+         .bind = Of(2, Slope),
+         .spark = Sql("(@regr_sxy / @regr_sxx)")},
         {.name = "regr_intercept",
          .kind = kAggregate,
          .usage = "regr_intercept(y, x)",
          .help = "Where the least-squares line crosses x = 0; NULL if x never varies.",
          .examples = {{"regr_intercept(2 * x + 3, x) FROM (SELECT explode(array(1, 5)) AS x) t",
                        "3.0"}},
-         .bind = Of(2, Intercept)},
+         .bind = Of(2, Intercept),
+         .spark = SameName},
         {.name = "regr_r2",
          .kind = kAggregate,
          .usage = "regr_r2(y, x)",
          .help = "The share of y's variance that the least-squares line explains.",
          .examples = {{"regr_r2(2 * x + 3, x) FROM (SELECT explode(array(1, 5)) AS x) t", "1.0"}},
-         .bind = Of(2, Determination)},
+         .bind = Of(2, Determination),
+         .spark = Sql("if(@regr_syy = 0 AND @regr_sxx <> 0, 1D, @regr_sxy * @regr_sxy / @regr_syy "
+                      "/ @regr_sxx)")},
         {.name = "regr_sxx",
          .kind = kAggregate,
          .usage = "regr_sxx(y, x)",
          .help = "The sum of the squared distances of x from its mean.",
          .examples = {{"regr_sxx(2 * x, x) FROM (SELECT explode(array(1, 5)) AS x) t", "8.0"}},
-         .bind = Of(2, [](const Moments& m) { return MaybeDouble(m.xx); })},
+         .bind = Of(2, [](const Moments& m) { return MaybeDouble(m.xx); }),
+         .spark = SameName},
         {.name = "regr_syy",
          .kind = kAggregate,
          .usage = "regr_syy(y, x)",
          .help = "The sum of the squared distances of y from its mean.",
          .examples = {{"regr_syy(2 * x, x) FROM (SELECT explode(array(1, 5)) AS x) t", "32.0"}},
-         .bind = Of(2, [](const Moments& m) { return MaybeDouble(m.yy); })},
+         .bind = Of(2, [](const Moments& m) { return MaybeDouble(m.yy); }),
+         .spark = SameName},
         {.name = "regr_sxy",
          .kind = kAggregate,
          .usage = "regr_sxy(y, x)",
          .help = "The sum of the products of the distances of x and y from their means.",
          .examples = {{"regr_sxy(2 * x, x) FROM (SELECT explode(array(1, 5)) AS x) t", "16.0"}},
-         .bind = Of(2, [](const Moments& m) { return MaybeDouble(m.xy); })},
+         .bind = Of(2, [](const Moments& m) { return MaybeDouble(m.xy); }),
+         .spark = SameName},
         {.name = "regr_avgx",
          .kind = kAggregate,
          .usage = "regr_avgx(y, x)",
          .help = "The mean of x over the rows that have both.",
          .examples = {{"regr_avgx(nullif(x, 9), x) FROM (SELECT explode(array(1, 5, 9)) AS x) t",
                        "3.0"}},
-         .bind = MeanOfPairs(1)},
+         .bind = MeanOfPairs(1),
+         .spark = SpellMeanOfPairs},
         {.name = "regr_avgy",
          .kind = kAggregate,
          .usage = "regr_avgy(y, x)",
          .help = "The mean of y over the rows that have both.",
          .examples = {{"regr_avgy(2 * x, x) FROM (SELECT explode(array(1, 5)) AS x) t", "6.0"}},
-         .bind = MeanOfPairs(0)},
+         .bind = MeanOfPairs(0),
+         .spark = SpellMeanOfPairs},
         {.name = "regr_count",
          .kind = kAggregate,
          .usage = "regr_count(y, x)",
          .help = "The number of rows in which neither is NULL.",
          .examples = {{"regr_count(nullif(x, 9), x) FROM (SELECT explode(array(1, 5, 9)) AS x) t",
                        "2"}},
-         .bind = BindCountOfPairs},
+         .bind = BindCountOfPairs,
+         .spark = Sql("@count")},
     }};
 
 }  // namespace

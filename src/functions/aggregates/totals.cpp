@@ -1,7 +1,11 @@
+#include "base/format.h"
+#include "base/strings.h"
 #include "functions/aggregates/aggregate.h"
 #include "functions/operators/arithmetic.h"
 #include "functions/operators/operand_types.h"
 #include "functions/signature.h"
+#include "functions/spark/forms.h"
+#include "types/coercion.h"
 #include "types/compare.h"
 #include "types/decimal.h"
 #include "types/number_text.h"
@@ -204,6 +208,87 @@ Binder Extreme(std::string_view name, int direction) {
   };
 }
 
+// Spark has no DISTINCT over a window, so that goes through an array of the values.
+std::string SparkDistinctValues(SparkCall call) {
+  RefuseMaps(call);
+  call.distinct = false;
+  return Spell(call, "@collect_set");
+}
+
+std::string SpellCount(const SparkCall& call) {
+  if (call.distinct) RefuseMaps(call);
+  if (call.args.empty()) return SparkAggregate(call, "count", "1");
+  if (!call.distinct || !call.is_windowed || call.args.size() > 1) return SameName(call);
+  return Format("bigint(size({}))", SparkDistinctValues(call));
+}
+
+// The total of the argument, with each value converted to `term`.
+std::string SparkTotal(const SparkCall& call, const Type& term) {
+  const Type& type = call.args[0].type;
+  const auto convert = [&](const std::string& sql) {
+    const std::string number = SparkCast(sql, type, term, call);
+    return type.IsText() ? Format("if({} IS NULL, NULL, coalesce({}, 0D))", sql, number) : number;
+  };
+  if (!call.distinct || (!call.is_windowed && !type.IsText()))
+    return SparkAggregate(call, "sum", convert(call.args[0].sql));
+  const Type total = term.Is(TypeKind::Decimal) ? SumType(term) : term;
+  return Spell(call,
+               "if(size($a) = 0, NULL, aggregate($a, CAST(0 AS $b), (_s, _e) -> CAST(_s + $c AS "
+               "$b)))",
+               {SparkDistinctValues(call), SparkType(total), convert("_e")});
+}
+
+std::string SpellSum(const SparkCall& call) {
+  return SparkTotal(call, call.result.Is(TypeKind::Decimal) ? call.args[0].type : call.result);
+}
+
+// Spark's own mean of decimals rounds twice, or goes through DOUBLE. A quotient of 38 digits keeps
+// its dividend's scale if that is at least six, so a lesser one is reached by shifting.
+std::string SpellDecimalMean(const SparkCall& call) {
+  constexpr int kLeastQuotientScale = 6;
+  const Type total = SumType(call.args[0].type);
+  const Type dividend = Widest(std::max(call.result.scale(), kLeastQuotientScale));
+  const std::string sum = SparkTotal(call, call.args[0].type);
+  std::string widened = SparkCast(sum, total, dividend, call);
+  if (total.precision() - total.scale() > dividend.precision() - dividend.scale()) {
+    widened = Format("coalesce({}, if({} IS NULL, NULL, {}))", widened, sum,
+                     FailOnSpark("the mean of decimals with so large a total"));
+  }
+  const auto shift = static_cast<int>(kPowersOfTen[dividend.scale() - call.result.scale()]);
+  return Spell(call, shift == 1 ? "CAST($a / $b AS $T)" : "CAST($a / ($b * $c) * $c AS $T)",
+               {widened, SpellCount(call), std::to_string(shift)});
+}
+
+std::string SpellMean(const SparkCall& call) {
+  const Type& type = call.args[0].type;
+  if (type.Is(TypeKind::Decimal)) return SpellDecimalMean(call);
+  const Type term = type.Is(TypeKind::BigInt) ? DecimalHolding(type)
+                    : type.IsIntegral()       ? TypeKind::BigInt
+                                              : TypeKind::Double;
+  return Format("(double({}) / {})", SparkTotal(call, term), SpellCount(call));
+}
+
+// A value that Spark, which puts NULL first, orders as if every NULL within came last.
+std::string SparkNullsLast(const std::string& sql, const Type& type) {
+  if (type.IsPrimitive()) return sql;
+  const auto member = [](const std::string& value, const Type& its_type) {
+    return Format("struct({} IS NULL, {})", value, SparkNullsLast(value, its_type));
+  };
+  if (type.Is(TypeKind::Array))
+    return Format("transform({}, _e -> {})", sql, member("_e", type.element()));
+  std::vector<std::string> members;
+  for (const Field& field : type.fields())
+    members.push_back(member(Format("{}.{}", sql, SparkName(field.name)), field.type));
+  return Format("if({} IS NULL, NULL, struct({}))", sql, Joined(members, ", "));
+}
+
+std::string SpellMin(const SparkCall& call) {
+  const SparkArgument& value = call.args[0];
+  if (value.type.IsPrimitive()) return SameName(call);
+  return SparkAggregate(call, "min_by",
+                        Format("{}, {}", value.sql, SparkNullsLast(value.sql, value.type)));
+}
+
 const FunctionFamily kTotals{
     "Aggregates",
     {
@@ -214,27 +299,31 @@ const FunctionFamily kTotals{
          .examples = {{"count(*), count(x), count(DISTINCT x) FROM (SELECT explode(array(4, 4, "
                        "NULL)) AS x) t",
                        "3\t2\t1"}},
-         .bind = BindCount},
+         .bind = BindCount,
+         .spark = SpellCount},
         {.name = "sum",
          .kind = FunctionKind::Aggregate,
          .usage = "sum(number)",
          .help = "The total: a BIGINT for integers, a DECIMAL with ten more digits for decimals, "
                  "otherwise a DOUBLE. NULL if there are no values.",
          .examples = {{"sum(x) FROM (SELECT explode(array(4, 5, NULL)) AS x) t", "9"}},
-         .bind = BindSum},
+         .bind = BindSum,
+         .spark = SpellSum},
         {.name = "avg",
          .kind = FunctionKind::Aggregate,
          .usage = "avg(number)",
          .help = "The mean: a DECIMAL with more places for decimals, otherwise a DOUBLE. A "
                  "string that is no number counts as zero.",
          .examples = {{"avg(x) FROM (SELECT explode(array(4, 5, NULL)) AS x) t", "4.5"}},
-         .bind = BindAvg},
+         .bind = BindAvg,
+         .spark = SpellMean},
         {.name = "min",
          .kind = FunctionKind::Aggregate,
          .usage = "min(value)",
          .help = "The least value that is not NULL. Structs and arrays compare member by member.",
          .examples = {{"min(x) FROM (SELECT explode(array('pear', 'fig', NULL)) AS x) t", "fig"}},
-         .bind = Extreme("min", -1)},
+         .bind = Extreme("min", -1),
+         .spark = SpellMin},
         {.name = "max",
          .kind = FunctionKind::Aggregate,
          .usage = "max(value)",
@@ -242,17 +331,20 @@ const FunctionFamily kTotals{
              "The greatest value that is not NULL. Structs and arrays compare member by member.",
          .examples = {{"max(x) FROM (SELECT explode(array(struct(2, 'b'), struct(1, 'z'))) AS x) t",
                        R"({"col1":2,"col2":"b"})"}},
-         .bind = Extreme("max", 1)},
+         .bind = Extreme("max", 1),
+         .spark = Sql("@max")},
     }};
 
 const FunctionFamily kQuotients{"Internal",
                                 {{.name = "avg_from_sum",
                                   .kind = FunctionKind::Aggregate,
                                   .bind = MeanAsQuotient(SumType),
+                                  .spark = SpellMean,
                                   .hidden = true},
                                  {.name = "avg_from_cast_sum",
                                   .kind = FunctionKind::Aggregate,
                                   .bind = MeanAsQuotient(MeanType),
+                                  .spark = SpellMean,
                                   .hidden = true}}};
 
 }  // namespace

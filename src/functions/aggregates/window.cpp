@@ -1,5 +1,6 @@
 #include "functions/aggregates/aggregate.h"
 #include "functions/signature.h"
+#include "functions/spark/forms.h"
 #include "types/coercion.h"
 
 namespace skep {
@@ -49,6 +50,13 @@ Binder EndOfFrame(std::string_view name) {
 
 constexpr FunctionKind kWindow = FunctionKind::Window;
 
+// Spark insists on an order for these. Without one, all rows tie.
+std::string SpellWithoutFrame(SparkCall call) {
+  call.frame.clear();
+  if (call.window.find("ORDER BY") == std::string::npos) call.window += " ORDER BY true";
+  return SameName(call);
+}
+
 const FunctionFamily kWindows{
     "Window functions",
     {
@@ -59,14 +67,16 @@ const FunctionFamily kWindows{
          .examples =
              {{"row_number() OVER (ORDER BY x) FROM (SELECT explode(array(5, 5, 8)) AS x) t",
                "1\n2\n3"}},
-         .bind = Ranking("row_number", TypeKind::Int)},
+         .bind = Ranking("row_number", TypeKind::Int),
+         .spark = SpellWithoutFrame},
         {.name = "rank",
          .kind = kWindow,
          .usage = "rank() OVER (...)",
          .help = "The place of a row, shared by ties, which leave a gap after them.",
          .examples = {{"rank() OVER (ORDER BY x) FROM (SELECT explode(array(5, 5, 8)) AS x) t",
                        "1\n1\n3"}},
-         .bind = Ranking("rank", TypeKind::Int)},
+         .bind = Ranking("rank", TypeKind::Int),
+         .spark = SpellWithoutFrame},
         {.name = "dense_rank",
          .kind = kWindow,
          .usage = "dense_rank() OVER (...)",
@@ -74,7 +84,8 @@ const FunctionFamily kWindows{
          .examples =
              {{"dense_rank() OVER (ORDER BY x) FROM (SELECT explode(array(5, 5, 8)) AS x) t",
                "1\n1\n2"}},
-         .bind = Ranking("dense_rank", TypeKind::Int)},
+         .bind = Ranking("dense_rank", TypeKind::Int),
+         .spark = SpellWithoutFrame},
         {.name = "percent_rank",
          .kind = kWindow,
          .usage = "percent_rank() OVER (...)",
@@ -82,14 +93,16 @@ const FunctionFamily kWindows{
          .examples =
              {{"percent_rank() OVER (ORDER BY x) FROM (SELECT explode(array(5, 6, 8)) AS x) t",
                "0.0\n0.5\n1.0"}},
-         .bind = Ranking("percent_rank", TypeKind::Double)},
+         .bind = Ranking("percent_rank", TypeKind::Double),
+         .spark = SpellWithoutFrame},
         {.name = "cume_dist",
          .kind = kWindow,
          .usage = "cume_dist() OVER (...)",
          .help = "The share of the partition's rows that come before this one or tie with it.",
          .examples = {{"cume_dist() OVER (ORDER BY x) FROM (SELECT explode(array(5, 8)) AS x) t",
                        "0.5\n1.0"}},
-         .bind = Ranking("cume_dist", TypeKind::Double)},
+         .bind = Ranking("cume_dist", TypeKind::Double),
+         .spark = SpellWithoutFrame},
         {.name = "ntile",
          .kind = kWindow,
          .usage = "ntile(groups) OVER (...)",
@@ -97,28 +110,32 @@ const FunctionFamily kWindows{
                  "rows.",
          .examples = {{"ntile(2) OVER (ORDER BY x) FROM (SELECT explode(array(5, 6, 8)) AS x) t",
                        "1\n1\n2"}},
-         .bind = BindNtile},
+         .bind = BindNtile,
+         .spark = SpellWithoutFrame},
         {.name = "lead",
          .kind = kWindow,
          .usage = "lead(value[, rows[, default]]) OVER (...)",
          .help = "The value some rows later, or one row; past the end, the default or NULL.",
          .examples = {{"lead(x) OVER (ORDER BY x) FROM (SELECT explode(array(5, 8)) AS x) t",
                        "8\nNULL"}},
-         .bind = Neighbour("lead")},
+         .bind = Neighbour("lead"),
+         .spark = SpellWithoutFrame},
         {.name = "lag",
          .kind = kWindow,
          .usage = "lag(value[, rows[, default]]) OVER (...)",
          .help = "The value some rows earlier, or one row; before the start, the default or NULL.",
          .examples = {{"lag(x, 1, 0) OVER (ORDER BY x) FROM (SELECT explode(array(5, 8)) AS x) t",
                        "0\n5"}},
-         .bind = Neighbour("lag")},
+         .bind = Neighbour("lag"),
+         .spark = SpellWithoutFrame},
         {.name = "first_value",
          .kind = kWindow,
          .usage = "first_value(value[, skip_nulls]) OVER (...)",
          .help = "The value in the first row of the frame.",
          .examples = {{"first_value(x) OVER (ORDER BY x) FROM (SELECT explode(array(5, 8)) AS x) t",
                        "5\n5"}},
-         .bind = EndOfFrame("first_value")},
+         .bind = EndOfFrame("first_value"),
+         .spark = SameName},
         {.name = "last_value",
          .kind = kWindow,
          .usage = "last_value(value[, skip_nulls]) OVER (...)",
@@ -127,7 +144,8 @@ const FunctionFamily kWindows{
          .examples = {{"last_value(nullif(x, 8), true) OVER (ORDER BY x) FROM (SELECT "
                        "explode(array(5, 8)) AS x) t",
                        "5\n5"}},
-         .bind = EndOfFrame("last_value")},
+         .bind = EndOfFrame("last_value"),
+         .spark = SameName},
     }};
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "functions/collections/gather.h"
 #include "functions/column_loops.h"
 #include "functions/signature.h"
+#include "functions/spark/forms.h"
 #include "types/coercion.h"
 #include "types/compare.h"
 
@@ -214,6 +215,15 @@ Binding BindExtractUnion(const CallSite& call) {
           })};
 }
 
+std::string SpellMember(const SparkCall& call) {
+  return Spell(call, "($0).$a", {SparkName(SparkConstant(call, 1).bytes())});
+}
+
+std::string SpellArrayContains(const SparkCall& call) {
+  RefuseMaps(call);
+  return Spell(call, "coalesce(array_contains($*), false)");
+}
+
 const FunctionFamily kAccess(
     "Arrays, maps and structs",
     {
@@ -222,35 +232,41 @@ const FunctionFamily kAccess(
          .help = "The element of an array, counting from 0, or the value of a key in a map; NULL "
                  "if there is none.",
          .examples = {{"array('egg', 'larva')[1]", "larva"}, {"map('a', 1)['b']", "NULL"}},
-         .bind = BindIndex},
+         .bind = BindIndex,
+         .spark = Sql("$0[$1]")},
         {.name = "member",
          .usage = "struct.field",
          .help = "A field of a struct. Of an array of structs, an array of that field.",
          .examples = {{"named_struct('id', 7).id", "7"},
                       {"array(struct(1), struct(2)).col1", "[1,2]"}},
          .bind = BindMember,
+         .spark = SpellMember,
          .hidden = true},
         {.name = "size",
          .usage = "size(array or map)",
          .help = "The number of elements or entries; -1 for NULL.",
          .examples = {{"size(array(5, 6, 7))", "3"}, {"size(NULL)", "-1"}},
-         .bind = BindSize},
+         .bind = BindSize,
+         .spark = SameName},
         {.name = "array_contains",
          .usage = "array_contains(array, value)",
          .help = "Whether an element equals the value. Never NULL: false if either argument is.",
          .examples = {{"array_contains(array('egg', 'larva'), 'egg')", "true"},
                       {"array_contains(array(1, NULL), 2)", "false"}},
-         .bind = BindArrayContains},
+         .bind = BindArrayContains,
+         .spark = SpellArrayContains},
         {.name = "map_keys",
          .usage = "map_keys(map)",
          .help = "An array of the keys; an empty one for NULL.",
          .examples = {{"map_keys(map('b', 1, 'a', 2))", R"(["b","a"])"}},
-         .bind = MapSide(0)},
+         .bind = MapSide(0),
+         .spark = Sql("coalesce(map_keys($0), array())")},
         {.name = "map_values",
          .usage = "map_values(map)",
          .help = "An array of the values, in the order of map_keys.",
          .examples = {{"map_values(map('b', 1, 'a', 2))", "[1,2]"}},
-         .bind = MapSide(1)},
+         .bind = MapSide(1),
+         .spark = Sql("coalesce(map_values($0), array())")},
         {.name = "extract_union",
          .usage = "extract_union(value[, tag])",
          .help = "The value with each UNIONTYPE in it turned into a struct of fields tag_0, tag_1 "

@@ -7,6 +7,7 @@
 #include "base/strings.h"
 #include "functions/collections/gather.h"
 #include "functions/parameters.h"
+#include "functions/spark/forms.h"
 #include "types/coercion.h"
 #include "types/compare.h"
 
@@ -180,6 +181,12 @@ Binding BindUnion(const CallSite& call) {
   return {params, Type::Union(TypesOf(call.args.subspan(1))), MakeUnion};
 }
 
+std::string SpellNamedStruct(const SparkCall& call) {
+  std::vector<SparkArgument> values;
+  for (size_t i = 1; i < call.args.size(); i += 2) values.push_back(call.args[i]);
+  return SparkStruct(call.result, values);
+}
+
 const FunctionFamily kConstructors(
     "Arrays, maps and structs",
     {
@@ -187,22 +194,26 @@ const FunctionFamily kConstructors(
          .usage = "array(element, ...)",
          .help = "An array of the arguments, converted to a common type.",
          .examples = {{"array(3, 1, NULL)", "[3,1,null]"}, {"array(3, 'x')", R"(["3","x"])"}},
-         .bind = BindArray},
+         .bind = BindArray,
+         .spark = SameName},
         {.name = "map",
          .usage = "map(key, value, ...)",
          .help = "A map of the pairs. A key that is repeated has its last value.",
          .examples = {{"map('a', 1, 'b', 2, 'a', 3)", R"({"a":3,"b":2})"}},
-         .bind = BindMap},
+         .bind = BindMap,
+         .spark = SameName},
         {.name = "struct",
          .usage = "struct(value, ...)",
          .help = "A struct whose fields are named col1, col2 and so on.",
          .examples = {{"struct(7, 'drone')", R"({"col1":7,"col2":"drone"})"}},
-         .bind = BindStruct},
+         .bind = BindStruct,
+         .spark = [](const SparkCall& call) { return SparkStruct(call.result, call.args); }},
         {.name = "named_struct",
          .usage = "named_struct(name, value, ...)",
          .help = "A struct with the given field names, which must be constants.",
          .examples = {{"named_struct('id', 7, 'Role', 'drone')", R"({"id":7,"role":"drone"})"}},
-         .bind = BindNamedStruct},
+         .bind = BindNamedStruct,
+         .spark = SpellNamedStruct},
         {.name = "create_union",
          .usage = "create_union(tag, value, ...)",
          .help = "A UNIONTYPE of the values' types, holding the one numbered tag, counting from 0.",

@@ -5,6 +5,7 @@
 #include "functions/collections/gather.h"
 #include "functions/column_loops.h"
 #include "functions/parameters.h"
+#include "functions/spark/forms.h"
 #include "types/compare.h"
 
 namespace skep {
@@ -86,6 +87,24 @@ Binding BindSortArrayBy(const CallSite& call) {
   return binding;
 }
 
+std::string SpellSortArray(const SparkCall& call) {
+  RefuseMaps(call);
+  return SameName(call);
+}
+
+std::string SpellSortArrayBy(const SparkCall& call) {
+  RefuseMaps(call);
+  std::vector<std::string> names;
+  for (size_t i = 1; i < call.args.size(); ++i)
+    names.push_back(Lower(Trim(SparkConstant(call, i).bytes())));
+  const bool descending = names.size() > 1 && names.back() == "desc";
+  if (descending || (names.size() > 1 && names.back() == "asc")) names.pop_back();
+  std::vector<SparkSortKey> keys{{{" IS NOT NULL"}, descending}};
+  for (const std::string& name : names)
+    keys.push_back({{"." + SparkName(name)}, descending, !descending});
+  return SparkSorted(call.args[0].sql, keys);
+}
+
 const FunctionFamily kSorting(
     "Arrays, maps and structs",
     {
@@ -93,13 +112,15 @@ const FunctionFamily kSorting(
          .usage = "sort_array(array)",
          .help = "The elements in ascending order, NULL first.",
          .examples = {{"sort_array(array(30, NULL, 4))", "[null,4,30]"}},
-         .bind = BindSortArray},
+         .bind = BindSortArray,
+         .spark = SpellSortArray},
         {.name = "sort_array_by",
          .usage = "sort_array_by(array, field, ...[, 'ASC' or 'DESC'])",
          .help = "An array of structs in the order of the named fields. Ties keep their order.",
          .examples = {{"sort_array_by(array(struct('a', 1), struct('b', 2)), 'col2', 'DESC').col1",
                        R"(["b","a"])"}},
-         .bind = BindSortArrayBy},
+         .bind = BindSortArrayBy,
+         .spark = SpellSortArrayBy},
     });
 
 }  // namespace

@@ -1,9 +1,11 @@
 #include <algorithm>
 
 #include "base/format.h"
+#include "base/strings.h"
 #include "functions/collections/constructors.h"
 #include "functions/collections/gather.h"
 #include "functions/signature.h"
+#include "functions/spark/forms.h"
 
 namespace skep {
 namespace {
@@ -125,6 +127,34 @@ Binding BindReplicateRows(const CallSite& call) {
   return binding;
 }
 
+std::string SpellExplode(const SparkCall& call) {
+  return Spell(call, "CAST($a($0) AS $T)",
+               {call.args[0].type.Is(TypeKind::Map) ? "map_entries" : "arrays_zip"});
+}
+
+std::string SpellNumberedExplode(const SparkCall& call) {
+  return Spell(call, call.args[0].type.Is(TypeKind::Map)
+                         ? "transform(map_entries($0), (_e, _i) -> named_struct('pos', _i, 'key', "
+                           "_e.key, 'val', _e.value))"
+                         : "transform($0, (_e, _i) -> named_struct('pos', _i, 'val', _e))");
+}
+
+std::string SpellStack(const SparkCall& call) {
+  const Type& row = call.result.element();
+  std::span<const SparkArgument> values = std::span(call.args).subspan(1);
+  std::vector<std::string> rows;
+  while (std::ssize(rows) < SparkConstant(call, 0).integer()) {
+    rows.push_back(SparkStruct(row, values));
+    values = values.subspan(std::min(values.size(), row.fields().size()));
+  }
+  return Format("array({})", Joined(rows, ", "));
+}
+
+std::string SpellReplicateRows(const SparkCall& call) {
+  return Spell(call, "array_repeat($a, int(double($0)))",
+               {SparkStruct(call.result.element(), call.args)});
+}
+
 const FunctionFamily kTableFunctions(
     "Table functions",
     {
@@ -135,31 +165,36 @@ const FunctionFamily kTableFunctions(
                  "a map.",
          .examples = {{"explode(array('egg', 'larva'))", "egg\nlarva"},
                       {"explode(map('a', 1))", "a\t1"}},
-         .bind = Exploding(false)},
+         .bind = Exploding(false),
+         .spark = SpellExplode},
         {.name = "posexplode",
          .kind = FunctionKind::Table,
          .usage = "posexplode(array or map)",
          .help = "Like explode, with each element's position first, counting from 0.",
          .examples = {{"posexplode(array('egg', 'larva'))", "0\tegg\n1\tlarva"}},
-         .bind = Exploding(true)},
+         .bind = Exploding(true),
+         .spark = SpellNumberedExplode},
         {.name = "inline",
          .kind = FunctionKind::Table,
          .usage = "inline(array of structs)",
          .help = "A row for each struct, with a column for each field.",
          .examples = {{"inline(array(struct(1, 'egg'), struct(2, 'larva')))", "1\tegg\n2\tlarva"}},
-         .bind = BindInline},
+         .bind = BindInline,
+         .spark = Sql("$0")},
         {.name = "stack",
          .kind = FunctionKind::Table,
          .usage = "stack(rows, value, ...)",
          .help = "The values laid out in that many rows, filled up with NULL.",
          .examples = {{"stack(2, 'egg', 3, 'larva')", "egg\t3\nlarva\tNULL"}},
-         .bind = BindStack},
+         .bind = BindStack,
+         .spark = SpellStack},
         {.name = "replicate_rows",
          .kind = FunctionKind::Table,
          .usage = "replicate_rows(count, value, ...)",
          .help = "That many copies of a row of all the arguments, count included.",
          .examples = {{"replicate_rows(2L, 'egg')", "2\tegg\n2\tegg"}},
-         .bind = BindReplicateRows},
+         .bind = BindReplicateRows,
+         .spark = SpellReplicateRows},
     });
 
 }  // namespace

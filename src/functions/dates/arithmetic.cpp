@@ -6,6 +6,7 @@
 #include "functions/dates/patterns.h"
 #include "functions/math/rounding.h"
 #include "functions/parameters.h"
+#include "functions/spark/forms.h"
 #include "types/date_names.h"
 
 namespace skep {
@@ -127,6 +128,30 @@ Binding BindLegacyCalendar(const CallSite& call) {
   return RowBinding([](Timestamp time) { return FromHybridCalendar(time); });
 }
 
+std::string SparkDateText(const SparkCall& call, std::string_view pattern) {
+  return SparkCast(Spell(call, pattern), TypeKind::Date, TypeKind::String, call);
+}
+
+std::string SpellSameAsText(const SparkCall& call) {
+  return SparkCast(SameName(call), TypeKind::Date, TypeKind::String, call);
+}
+
+std::string SpellAddMonths(const SparkCall& call) {
+  constexpr std::string_view kLater =
+      "if(last_day($0) = date($0), last_day(add_months($0, $1)), add_months($0, $1))";
+  if (call.args.size() == 2) return SparkDateText(call, kLater);
+  const std::string time =
+      Spell(call, "($0 + make_dt_interval(datediff($a, $0)))", {Spell(call, kLater)});
+  return SparkTimeText(call, time, 2, "yyyy-MM-dd");
+}
+
+std::string SpellTrunc(const SparkCall& call) {
+  if (call.args[0].type.IsNumeric()) return SpellNumericTrunc(call);
+  return SparkDateText(call,
+                       "trunc($0, CASE WHEN $1 IN ('MM', 'MON', 'MONTH', 'QUARTER', 'YY', 'YYYY', "
+                       "'YEAR') THEN $1 WHEN $1 = 'Q' THEN 'QUARTER' END)");
+}
+
 const FunctionFamily kArithmetic(
     "Dates and times",
     {
@@ -135,35 +160,40 @@ const FunctionFamily kArithmetic(
          .help = "The DATE that many days later.",
          .examples = {{"date_add('2024-02-27', 3)", "2024-03-01"}},
          .bind = Taking({kDate, kInt}, TypeKind::Date,
-                        RowKernel([](Date date, int32_t days) { return Shifted(date, days); }))},
+                        RowKernel([](Date date, int32_t days) { return Shifted(date, days); })),
+         .spark = SameName},
         {.name = "date_sub",
          .usage = "date_sub(date, days)",
          .help = "The DATE that many days earlier.",
          .examples = {{"date_sub('2024-01-02 08:00:00', 2)", "2023-12-31"}},
          .bind = Taking({kDate, kInt}, TypeKind::Date, RowKernel([](Date date, int32_t days) {
                           return Shifted(date, -int64_t{days});
-                        }))},
+                        })),
+         .spark = SameName},
         {.name = "datediff",
          .usage = "datediff(end, start)",
          .help = "The days from start to end. Times of day do not count.",
          .examples = {{"datediff('2024-03-01 00:10:00', '2024-02-28 23:50:00')", "2"}},
          .bind = Taking({kDate, kDate}, TypeKind::Int, RowKernel([](Date end, Date start) {
                           return Shifted(end, -int64_t{start.days}).days;
-                        }))},
+                        })),
+         .spark = SameName},
         {.name = "add_months",
          .usage = "add_months(date, months[, pattern])",
          .help = "The date that many months later, as a string. The last day of a month gives the "
                  "last day of another.",
          .examples = {{"add_months('2023-02-28', 1)", "2023-03-31"},
                       {"add_months('2024-01-30 09:15:00', 1, 'MM/dd HH:mm')", "02/29 09:15"}},
-         .bind = BindAddMonths},
+         .bind = BindAddMonths,
+         .spark = SpellAddMonths},
         {.name = "months_between",
          .usage = "months_between(end, start)",
          .help = "The months from start to end: a whole number if both are the same day of the "
                  "month or both the last, and otherwise counting 31 days to a month, to 8 places.",
          .examples = {{"months_between('2024-04-30', '2024-01-31')", "3.0"},
                       {"months_between('2024-03-16 12:00:00', '2024-01-01')", "2.5"}},
-         .bind = Taking({kTimestamp, kTimestamp}, TypeKind::Double, RowKernel(MonthsBetween))},
+         .bind = Taking({kTimestamp, kTimestamp}, TypeKind::Double, RowKernel(MonthsBetween)),
+         .spark = SameName},
         {.name = "last_day",
          .usage = "last_day(date)",
          .help = "The last day of the date's month, as a string.",
@@ -171,14 +201,16 @@ const FunctionFamily kArithmetic(
          .bind = Taking({kDate}, TypeKind::String,
                         RowKernel([print = DatePrinter()](Date date) mutable {
                           return print(LastDay(date));
-                        }))},
+                        })),
+         .spark = SpellSameAsText},
         {.name = "next_day",
          .usage = "next_day(date, weekday)",
          .help = "The first such weekday after the date, as a string. Give its English name, or "
                  "the first two or three letters.",
          .examples = {{"next_day('2024-03-09', 'MO')", "2024-03-11"},
                       {"next_day('2024-03-09', 'saturday')", "2024-03-16"}},
-         .bind = Taking({kDate, kText}, TypeKind::String, RowKernel(NextDay()))},
+         .bind = Taking({kDate, kText}, TypeKind::String, RowKernel(NextDay())),
+         .spark = SpellSameAsText},
         {.name = "trunc",
          .usage = "trunc(date, unit), trunc(number[, places])",
          .help = "The first day of the date's month ('MM', 'MON', 'MONTH'), quarter ('Q', "
@@ -187,7 +219,8 @@ const FunctionFamily kArithmetic(
          .examples = {{"trunc('2024-08-09', 'Q')", "2024-07-01"},
                       {"trunc('2024-08-09', 'mm')", "NULL"},
                       {"trunc(1789, -2)", "1700"}},
-         .bind = BindTrunc},
+         .bind = BindTrunc,
+         .spark = SpellTrunc},
         {.name = "datetime_legacy_hybrid_calendar",
          .usage = "datetime_legacy_hybrid_calendar(time)",
          .help = "The same day as the Julian calendar names it, if it is before 1582-10-15. Mends "

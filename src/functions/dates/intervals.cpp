@@ -1,6 +1,7 @@
 #include "base/format.h"
 #include "base/strings.h"
 #include "functions/parameters.h"
+#include "functions/spark/forms.h"
 #include "types/decimal.h"
 #include "types/interval.h"
 #include "types/number_text.h"
@@ -62,6 +63,12 @@ Binding BindInterval(const CallSite& call) {
               call.span);
 }
 
+std::string SpellInterval(const SparkCall& call) {
+  if (!call.args[1].type.IsIntegral()) RefuseOnSpark(call, "of a value that is not an INT");
+  const Unit* unit = std::ranges::find(kUnits, Lower(SparkConstant(call, 0).bytes()), &Unit::name);
+  return Spell(call, "($a * $1)", {SparkLiteral(Value::Integer(unit->size), call.result)});
+}
+
 const FunctionFamily kIntervals(
     "Dates and times", {
                            {.name = "interval",
@@ -71,6 +78,7 @@ const FunctionFamily kIntervals(
                             .examples = {{"INTERVAL '2-6' YEAR TO MONTH", "2-6"},
                                          {"INTERVAL (30 + 6) HOUR", "1 12:00:00.000000000"}},
                             .bind = BindInterval,
+                            .spark = SpellInterval,
                             .hidden = true},
                        });
 

@@ -4,13 +4,17 @@
 #include "base/settings.h"
 #include "base/strings.h"
 #include "functions/parameters.h"
+#include "functions/spark/forms.h"
 
 namespace skep {
 namespace {
 
 using parameter::kText;
 
-TimeZone EpochZone(const CallSite& call) {
+constexpr std::string_view kDefaultPattern = "yyyy-MM-dd HH:mm:ss";
+
+// Of a CallSite or a SparkCall.
+TimeZone EpochZone(const auto& call) {
   const Settings& settings = *call.environment.settings;
   const std::string_view id = settings.Text("skep.epoch.time.zone");
   if (id.empty()) return TimeZone::OfSession(settings);
@@ -27,7 +31,7 @@ Error InvalidPattern(std::string_view pattern) {
 }
 
 Kernel WithDefaultPattern(const CallSite& call, Kernel kernel) {
-  return WithDefaults(call, 2, {{TypeKind::String, Value::Bytes("yyyy-MM-dd HH:mm:ss")}},
+  return WithDefaults(call, 2, {{TypeKind::String, Value::Bytes(kDefaultPattern)}},
                       std::move(kernel));
 }
 
@@ -101,6 +105,54 @@ Binding BindUnixTimestamp(const CallSite& call) {
                          Value::Integer(ToSeconds(call.environment.now).seconds));
 }
 
+// Spark's legacy printer is SimpleDateFormat too, but always in its session's zone.
+void RefuseZoneLetters(const SparkCall& call, const DatePattern& pattern) {
+  if (pattern.ShowsZone()) RefuseOnSpark(call, "with a time zone in its pattern");
+}
+
+// The second argument, which must be valid. None for NULL.
+std::optional<std::string_view> SparkPattern(const SparkCall& call) {
+  if (call.args.size() == 1) return kDefaultPattern;
+  const Value& pattern = SparkConstant(call, 1);
+  return pattern.IsNull() ? std::nullopt : std::optional<std::string_view>(pattern.bytes());
+}
+
+std::string SpellFromUnixTime(const SparkCall& call) {
+  const std::optional<std::string_view> pattern = SparkPattern(call);
+  if (!pattern) return SparkLiteral({}, call.result);
+  RefuseZoneLetters(call, ReadUnixTime::Compile(*pattern));
+  return Spell(
+      call,
+      "if($0 < -2208988800, $a, date_format(from_utc_timestamp(timestamp_seconds($0), $b), $c))",
+      {FailOnSpark("`from_unixtime` of a time before 1900"), SparkString(EpochZone(call).id()),
+       SparkString(*pattern)});
+}
+
+// Of a reading that occurs twice, Spark takes the earlier. The offset of the next day gives the
+// later, if it fits.
+std::string SparkInstantOf(const SparkCall& call, std::string_view local) {
+  return Spell(call, "if(from_utc_timestamp($c, $b) = $a, $c, to_utc_timestamp($a, $b))",
+               {local, SparkString(EpochZone(call).id()),
+                Format("(to_utc_timestamp({} + INTERVAL '24' HOUR, {}) - INTERVAL '24' HOUR)",
+                       local, SparkString(EpochZone(call).id()))});
+}
+
+// Only Hive's class reads leniently. It would take the zone of Spark's machine, so the text is
+// given one.
+std::string SpellUnixTimestamp(const SparkCall& call) {
+  if (call.args.empty()) return AsLiteral(call);
+  if (call.args[0].type.IsTemporal())
+    return Format("(unix_micros({}) DIV 1000000)", SparkInstantOf(call, call.args[0].sql));
+  const std::optional<std::string_view> pattern = SparkPattern(call);
+  if (!pattern || pattern->empty()) return SparkLiteral({}, call.result);
+  if (ReadUnixTime::Compile(*pattern).ShowsZone())
+    return Spell(call, "hive_GenericUDFToUnixTimeStamp($*)");
+  const std::string local =
+      Spell(call, "timestamp_seconds(hive_GenericUDFToUnixTimeStamp('+0000|' || $0, $a))",
+            {SparkString(Format("Z|{}", *pattern))});
+  return Format("unix_seconds({})", SparkLet("_t", local, SparkInstantOf(call, "_t")));
+}
+
 const FunctionFamily kPatterns(
     "Dates and times",
     {
@@ -111,13 +163,15 @@ const FunctionFamily kPatterns(
          .examples = {{"date_format('2024-03-09 18:05:42', 'EEE d MMM yyyy, h:mm a')",
                        "Sat 9 Mar 2024, 6:05 PM"},
                       {"date_format('2024-12-30', 'yyyy年 YYYY')", "2024年 2025"}},
-         .bind = Costly(BindDateFormat)},
+         .bind = Costly(BindDateFormat),
+         .spark = [](const SparkCall& call) { return SparkTimeText(call, call.args[0].sql, 1); }},
         {.name = "from_unixtime",
          .usage = "from_unixtime(seconds[, pattern])",
          .help = "The time that many seconds after the start of 1970 in UTC, as a string in the "
                  "session's zone. The pattern defaults to yyyy-MM-dd HH:mm:ss.",
          .examples = {{"from_unixtime(1718452800, 'yyyyMM')", "202406"}},
-         .bind = Costly(BindFromUnixTime)},
+         .bind = Costly(BindFromUnixTime),
+         .spark = SpellFromUnixTime},
         {.name = "unix_timestamp",
          .usage = "unix_timestamp([time[, pattern]])",
          .help = "The seconds from the start of 1970 in UTC to a time in the session's zone, or to "
@@ -126,17 +180,29 @@ const FunctionFamily kPatterns(
          .examples = {{"unix_timestamp('2024-06-15 20:00 +0800', 'yyyy-MM-dd HH:mm Z')",
                        "1718452800"},
                       {"unix_timestamp('2024-06-15')", "NULL"}},
-         .bind = BindUnixTimestamp},
+         .bind = BindUnixTimestamp,
+         .spark = SpellUnixTimestamp},
         {.name = "to_unix_timestamp",
          .usage = "to_unix_timestamp(time[, pattern])",
          .help = "The same as unix_timestamp with an argument.",
          .examples =
              {{"to_unix_timestamp('2024/1/2', 'y/M/d') - to_unix_timestamp(DATE '2024-01-01')",
                "86400"}},
-         .bind = BindToUnixTimestamp},
+         .bind = BindToUnixTimestamp,
+         .spark = SpellUnixTimestamp},
     });
 
 }  // namespace
+
+std::string SparkTimeText(const SparkCall& call, std::string_view time, size_t index,
+                          std::string_view fallback) {
+  const Value& given = SparkConstant(call, index);
+  const std::string_view text = given.IsNull() ? fallback : given.bytes();
+  const std::optional<DatePattern> pattern = DatePattern::Compile(text);
+  if (!pattern || (given.IsNull() && text.empty())) return SparkLiteral({}, call.result);
+  RefuseZoneLetters(call, *pattern);
+  return Format("date_format({}, {})", time, SparkString(text));
+}
 
 TimePrinter::TimePrinter(const CallSite& call) : zone_(EpochZone(call)) {}
 

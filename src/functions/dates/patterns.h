@@ -31,4 +31,9 @@ class TimePrinter {
   TextBuffer buffer_;
 };
 
+// TimePrinter::Local in Spark SQL, by the pattern that is the call's argument `index`. If that is
+// NULL and there is a `fallback`, by that.
+std::string SparkTimeText(const SparkCall& call, std::string_view time, size_t index,
+                          std::string_view fallback = {});
+
 }  // namespace skep

@@ -1,5 +1,6 @@
 #include "functions/compiled_argument.h"
 #include "functions/parameters.h"
+#include "functions/spark/forms.h"
 #include "types/time_zone.h"
 
 namespace skep {
@@ -43,6 +44,15 @@ Binding BindEpochMilli(const CallSite& call) {
           })};
 }
 
+// Spark fails on a zone that it does not know, but knows more offsets than ZoneOrUtc does.
+std::string SpellShiftZone(SparkCall call) {
+  SparkArgument& zone = call.args[1];
+  zone.sql = zone.constant != nullptr && !zone.constant->IsNull()
+                 ? SparkString(ZoneOrUtc(zone.constant->bytes()).id())
+                 : Spell(call, "if($1 RLIKE '^(UT.*)?[+-]', 'UTC', string($1))");
+  return SameName(call);
+}
+
 const FunctionFamily kZones(
     "Dates and times",
     {
@@ -54,7 +64,8 @@ const FunctionFamily kZones(
              [](const CallSite& call) {
                return ConstantBinding(call, TypeKind::Date,
                                       Value::Integer(DateOf(LocalNow(call)).days));
-             }},
+             },
+         .spark = AsLiteral},
         {.name = "current_timestamp",
          .usage = "current_timestamp",
          .help =
@@ -64,7 +75,8 @@ const FunctionFamily kZones(
              [](const CallSite& call) {
                return ConstantBinding(call, TypeKind::Timestamp,
                                       Value::Integer(LocalNow(call).nanos));
-             }},
+             },
+         .spark = AsLiteral},
         {.name = "from_utc_timestamp",
          .usage = "from_utc_timestamp(time, zone)",
          .help =
@@ -73,13 +85,15 @@ const FunctionFamily kZones(
          .examples = {{"from_utc_timestamp('2024-03-09 18:00:00', 'Asia/Shanghai')",
                        "2024-03-10 02:00:00"},
                       {"from_utc_timestamp(1500, 'GMT+8')", "1970-01-01 08:00:01.5"}},
-         .bind = ShiftZone<false>()},
+         .bind = ShiftZone<false>(),
+         .spark = SpellShiftZone},
         {.name = "to_utc_timestamp",
          .usage = "to_utc_timestamp(time, zone)",
          .help = "The time in UTC at which the clocks of a zone show the given time.",
          .examples = {{"to_utc_timestamp('2024-07-01 12:00:00', 'Europe/Paris')",
                        "2024-07-01 10:00:00"}},
-         .bind = ShiftZone<true>()},
+         .bind = ShiftZone<true>(),
+         .spark = SpellShiftZone},
         {.name = "to_epoch_milli",
          .usage = "to_epoch_milli(time)",
          .help = "The milliseconds from the start of 1970 in UTC to a TIMESTAMP WITH LOCAL TIME "
@@ -87,7 +101,8 @@ const FunctionFamily kZones(
          .examples = {{"to_epoch_milli(CAST('1970-01-01 08:00:02 Asia/Shanghai' AS TIMESTAMP WITH "
                        "LOCAL TIME ZONE))",
                        "2000"}},
-         .bind = BindEpochMilli},
+         .bind = BindEpochMilli,
+         .spark = Sql("unix_millis($0)")},
     });
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "functions/documents/json_extractor.h"
 #include "functions/documents/tuples.h"
 #include "functions/parameters.h"
+#include "functions/spark/forms.h"
 
 namespace skep {
 namespace {
@@ -85,6 +86,19 @@ Binding BindExplodeJsonArray(const CallSite& call) {
                     Type::Array(Type::Struct({{"col", TypeKind::String}})), ExplodeJsonArray());
 }
 
+std::string SpellJsonPaths(const SparkCall& call) {
+  return SparkTuple(call, [&](size_t i) {
+    return Spell(call, "hive_UDFJson(string($0), $a)", {call.args[i].sql});
+  });
+}
+
+// Hive's class reads the text and writes it anew, so that Spark's reader meets nothing unusual.
+std::string SpellJsonTuple(const SparkCall& call) {
+  return Spell(
+      call, "transform(array(from_json(hive_UDFJson($0, '$$'), 'map<string,string>')), _m -> $a)",
+      {SparkTuple(call, [&](size_t i) { return "_m[" + call.args[i].sql + "]"; })});
+}
+
 const FunctionFamily kJson(
     "JSON, XML and URLs",
     {
@@ -96,26 +110,31 @@ const FunctionFamily kJson(
          .examples = {{R"(get_json_object('{"hive":{"frames":[8,10]}}', '$.hive.frames[1]'))",
                        "10"},
                       {R"(get_json_object('[{"kg":1.50},{"kg":2}]', '$[*].kg'))", "[1.5,2]"}},
-         .bind = Costly(BindGetJsonObject)},
+         .bind = Costly(BindGetJsonObject),
+         .spark = SqlOnText("hive_UDFJson($*)")},
         {.name = "json_paths",
          .usage = "json_paths(json, path, ...)",
          .help = "A struct c0, c1, ... of what get_json_object gives for each path, from one "
                  "reading of the text.",
          .bind = BindJsonPaths,
+         .spark = SpellJsonPaths,
          .hidden = true},
         {.name = "json_tuple",
          .kind = FunctionKind::Table,
          .usage = "json_tuple(json, key, ...)",
          .help = "One row, with the value of each key of a JSON object as a string.",
          .examples = {{R"(json_tuple('{"id":7,"名":"蜂"}', '名', 'id', 'age'))", "蜂\t7\tNULL"}},
-         .bind = [](const CallSite& call) { return BindTupleRows(call, ExtractPaths(PathOfKey)); }},
+         .bind = [](const CallSite& call) { return BindTupleRows(call, ExtractPaths(PathOfKey)); },
+         .spark = SpellJsonTuple},
         {.name = "explode_json_array",
          .kind = FunctionKind::Table,
          .usage = "explode_json_array(json)",
          .help = "A row for each element of a JSON array, as a string; no rows for any other text. "
                  "Not one of Hive's: many warehouses add it themselves.",
          .examples = {{R"(explode_json_array('[{"id": 1}, "two"]'))", "{\"id\":1}\ntwo"}},
-         .bind = BindExplodeJsonArray},
+         .bind = BindExplodeJsonArray,
+         .spark =
+             Sql("CAST(arrays_zip(from_json(hive_UDFJson($0, '$$'), 'array<string>')) AS $T)")},
     });
 
 }  // namespace

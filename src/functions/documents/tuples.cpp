@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "functions/collections/gather.h"
 #include "functions/parameters.h"
+#include "functions/spark/forms.h"
 
 namespace skep {
 
@@ -20,6 +21,13 @@ Binding BindTupleRows(const CallSite& call, Kernel kernel) {
                       SetEqualLists(out, 1);
                       kernel(args, out.Child(0));
                     });
+}
+
+std::string SparkTuple(const SparkCall& call,
+                       const std::function<std::string(size_t index)>& member) {
+  std::vector<SparkArgument> values;
+  for (size_t i = 1; i < call.args.size(); ++i) values.push_back({member(i)});
+  return SparkStruct(call.result.Is(TypeKind::Array) ? call.result.element() : call.result, values);
 }
 
 }  // namespace skep

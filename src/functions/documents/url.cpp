@@ -1,9 +1,11 @@
 #include <algorithm>
 
+#include "base/format.h"
 #include "base/strings.h"
 #include "functions/compiled_argument.h"
 #include "functions/documents/tuples.h"
 #include "functions/parameters.h"
+#include "functions/spark/forms.h"
 #include "types/clock_text.h"
 #include "types/number_text.h"
 
@@ -134,6 +136,16 @@ void ParseUrlTuple(const Batch& args, Column& out) {
   }
 }
 
+std::string SpellParseUrlTuple(const SparkCall& call) {
+  return Format("array({})", SparkTuple(call, [&](size_t i) {
+                  return Spell(
+                      call,
+                      "if(startswith($a, 'QUERY:'), hive_UDFParseUrl($0, 'QUERY', substr($a, 7)), "
+                      "hive_UDFParseUrl($0, $a))",
+                      {call.args[i].sql});
+                }));
+}
+
 const FunctionFamily kUrls(
     "JSON, XML and URLs",
     {
@@ -146,7 +158,8 @@ const FunctionFamily kUrls(
              {{"parse_url('https://shop.example:8443/jars?size=500#top', 'HOST')", "shop.example"},
               {"parse_url('https://shop.example/jars?kind=acacia&size=500', 'QUERY', 'size')",
                "500"}},
-         .bind = Costly(BindParseUrl)},
+         .bind = Costly(BindParseUrl),
+         .spark = SqlOnText("hive_UDFParseUrl($*)")},
         {.name = "parse_url_tuple",
          .kind = FunctionKind::Table,
          .usage = "parse_url_tuple(url, part, ...)",
@@ -155,7 +168,8 @@ const FunctionFamily kUrls(
          .examples =
              {{"parse_url_tuple('https://shop.example/jars?size=500', 'PATH', 'QUERY:size')",
                "/jars\t500"}},
-         .bind = [](const CallSite& call) { return BindTupleRows(call, ParseUrlTuple); }},
+         .bind = [](const CallSite& call) { return BindTupleRows(call, ParseUrlTuple); },
+         .spark = SpellParseUrlTuple},
     });
 
 }  // namespace

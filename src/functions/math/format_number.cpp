@@ -1,6 +1,7 @@
 #include "base/format.h"
 #include "functions/math/number_pattern.h"
 #include "functions/signature.h"
+#include "functions/spark/forms.h"
 
 namespace skep {
 namespace {
@@ -60,7 +61,8 @@ const FunctionFamily kFormatNumber{
               "pattern of Java's DecimalFormat. Halves round to even.",
       .examples = {{"format_number(9876543.215, 2)", "9,876,543.22"},
                    {"format_number(0.256, '0.0%')", "25.6%"}},
-      .bind = BindFormatNumber}}};
+      .bind = BindFormatNumber,
+      .spark = Sql("hive_GenericUDFFormatNumber($*)")}}};
 
 }  // namespace
 }  // namespace skep

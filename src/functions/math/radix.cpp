@@ -2,6 +2,7 @@
 #include <charconv>
 
 #include "functions/signature.h"
+#include "functions/spark/forms.h"
 
 namespace skep {
 namespace {
@@ -90,19 +91,22 @@ const FunctionFamily kRadix{
          .usage = "bin(integer)",
          .help = "An integer in binary; a negative one as its 64 bits.",
          .examples = {{"bin(22)", "10110"}},
-         .bind = Signature(InBase(2))},
+         .bind = Signature(InBase(2)),
+         .spark = SameName},
         {.name = "hex",
          .usage = "hex(value)",
          .help =
              "An integer in hexadecimal, or two such digits for each byte of a string or a BINARY.",
          .examples = {{"hex(255)", "FF"}, {"hex('bee')", "626565"}},
-         .bind = BindHex},
+         .bind = BindHex,
+         .spark = SameName},
         {.name = "unhex",
          .usage = "unhex(digits)",
          .help = "The BINARY that pairs of hexadecimal digits spell; NULL if there is any other "
                  "character.",
          .examples = {{"unhex('626565')", "bee"}, {"unhex('6g')", "NULL"}},
-         .bind = BindUnhex},
+         .bind = BindUnhex,
+         .spark = Sql("hive_UDFUnhex($0)")},
         {.name = "conv",
          .usage = "conv(digits, from_base, to_base)",
          .help = "A number of up to 64 bits in another base, from 2 to 36. It is unsigned unless "
@@ -110,7 +114,8 @@ const FunctionFamily kRadix{
          .examples = {{"conv('ff', 16, 10)", "255"},
                       {"conv(-2, 10, 16)", "FFFFFFFFFFFFFFFE"},
                       {"conv(-2, 10, -2)", "-10"}},
-         .bind = Signature(ConvertBase{})},
+         .bind = Signature(ConvertBase{}),
+         .spark = Sql("if($0 = '', NULL, hive_UDFConv($*))")},
     }};
 
 }  // namespace

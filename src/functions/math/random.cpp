@@ -1,6 +1,7 @@
 #include <random>
 
 #include "functions/signature.h"
+#include "functions/spark/forms.h"
 
 namespace skep {
 namespace {
@@ -50,6 +51,7 @@ const FunctionFamily kRandom{
               "gives the sequence that Java does.",
       .examples = {{"rand() < 1", "true"}, {"rand(42)", "0.7275636800328681"}},
       .bind = Rand(),
+      .spark = SqlByCount(0, {"rand()", "hive_UDFRand($0)"}),
       .is_volatile = true}}};
 
 }  // namespace

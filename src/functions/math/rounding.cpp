@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/format.h"
 #include "functions/operators/arithmetic.h"
 #include "functions/signature.h"
+#include "functions/spark/forms.h"
 #include "types/decimal.h"
 #include "types/number_text.h"
 
@@ -117,6 +119,23 @@ Binder ToWhole(Rounding rounding) {
   };
 }
 
+// None for NULL.
+std::optional<int> SparkPlaces(const SparkCall& call) {
+  if (call.args.size() == 1) return 0;
+  const Value& places = SparkConstant(call, 1);
+  return places.IsNull() ? std::nullopt : std::optional(ClampPlaces(places.integer()));
+}
+
+std::string SpellRound(const SparkCall& call) {
+  const std::optional<int> places = SparkPlaces(call);
+  if (!places) return SparkLiteral({}, call.result);
+  return Spell(call, "CAST($a($0, $b) AS $T)", {call.function.name, std::to_string(*places)});
+}
+
+std::string SpellToWhole(const SparkCall& call) {
+  return Spell(call, "CAST($a AS $T)", {SameName(call)});
+}
+
 const FunctionFamily kRounding{
     "Mathematics",
     {
@@ -127,28 +146,47 @@ const FunctionFamily kRounding{
          .examples = {{"round(2.5)", "3"},
                       {"round(2 / 3, 2)", "0.67"},
                       {"round(1850, -2)", "1900"}},
-         .bind = Round(Rounding::HalfUp)},
+         .bind = Round(Rounding::HalfUp),
+         .spark = SpellRound},
         {.name = "bround",
          .usage = "bround(number[, places])",
          .help = "Like round, but halves go to the even neighbour.",
          .examples = {{"bround(2.5)", "2"}, {"bround(0.375, 2)", "0.38"}},
-         .bind = Round(Rounding::HalfEven)},
+         .bind = Round(Rounding::HalfEven),
+         .spark = SpellRound},
         {.name = "floor",
          .usage = "floor(number)",
          .help = "The greatest whole number that is not above it: a DECIMAL for a decimal, "
                  "otherwise a BIGINT.",
          .examples = {{"floor(7 / 2)", "3"}, {"floor(-0.5)", "-1"}},
-         .bind = ToWhole(Rounding::Floor)},
+         .bind = ToWhole(Rounding::Floor),
+         .spark = SpellToWhole},
         {.name = "ceil",
          .aliases = {"ceiling"},
          .usage = "ceil(number)",
          .help = "The least whole number that is not below it: a DECIMAL for a decimal, otherwise "
                  "a BIGINT.",
          .examples = {{"ceil(7 / 2)", "4"}},
-         .bind = ToWhole(Rounding::Ceiling)},
+         .bind = ToWhole(Rounding::Ceiling),
+         .spark = SpellToWhole},
     }};
 
 }  // namespace
+
+// With a count of places, Spark's floor and ceil work on a DECIMAL. One of 21 places is too fine
+// for its rounding to reach the first four.
+std::string SpellNumericTrunc(const SparkCall& call) {
+  constexpr int kMostRealPlaces = 4;
+  const std::optional<int> places = SparkPlaces(call);
+  if (!places) return SparkLiteral({}, call.result);
+  const bool is_real = call.result.IsFloating();
+  if (is_real && (*places < 0 || *places > kMostRealPlaces))
+    RefuseOnSpark(call, Format("of a {} to {} places", call.result.ToString(), *places));
+  const std::string exact = Spell(call, is_real ? "CAST($0 AS decimal(38,21))" : "$0");
+  const std::string cut = Spell(call, "CAST(if($0 < 0, ceil($a, $b), floor($a, $b)) AS $T)",
+                                {exact, std::to_string(*places)});
+  return is_real ? Spell(call, "coalesce($a, $0)", {cut}) : cut;
+}
 
 Binding BindNumericTrunc(const CallSite& call) {
   Binding binding = BindToPlaces(call, Rounding::Down);

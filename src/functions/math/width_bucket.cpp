@@ -3,6 +3,8 @@
 #include "functions/operators/arithmetic.h"
 #include "functions/operators/operand_types.h"
 #include "functions/signature.h"
+#include "functions/spark/forms.h"
+#include "types/coercion.h"
 #include "types/number_text.h"
 
 namespace skep {
@@ -33,6 +35,21 @@ Binding BindWidthBucket(const CallSite& call) {
           .kernel = RowKernel(WidthBucket<Int128>)};
 }
 
+std::string SpellWidthBucket(const SparkCall& call) {
+  constexpr int kMostDigits = 26;  // So that Spark rounds no product.
+  const Type& type = call.args[0].type;
+  if (type.IsFloating() || type.precision() > kMostDigits)
+    RefuseOnSpark(call, "of a " + type.ToString());
+  return Spell(call,
+               "CASE WHEN $0 IS NULL OR $1 IS NULL OR $2 IS NULL OR $3 IS NULL THEN NULL "
+               "WHEN $3 <= 0 OR $1 = $2 THEN "
+               "raise_error('`width_bucket` needs at least one bucket, and two ends that differ') "
+               "WHEN if($1 < $2, $0 < $1, $0 > $1) THEN 0 "
+               "WHEN if($1 < $2, $0 >= $2, $0 <= $2) THEN int($3 + 1D) "
+               "ELSE int($3 * ($0 - CAST($1 AS $a)) DIV ($2 - CAST($1 AS $a))) + 1 END",
+               {DecimalHolding(type).ToString()});
+}
+
 const FunctionFamily kWidthBucket{
     "Mathematics",
     {{.name = "width_bucket",
@@ -40,7 +57,8 @@ const FunctionFamily kWidthBucket{
       .help = "Which of some equally wide buckets a value falls in, counting from 1. 0 if it lies "
               "before the first, and buckets + 1 if it lies at or past the end of the last.",
       .examples = {{"width_bucket(37, 0, 100, 10)", "4"}, {"width_bucket(100, 0, 100, 10)", "11"}},
-      .bind = BindWidthBucket}}};
+      .bind = BindWidthBucket,
+      .spark = SpellWidthBucket}}};
 
 }  // namespace
 }  // namespace skep

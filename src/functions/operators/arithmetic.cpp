@@ -7,6 +7,7 @@
 #include "base/strings.h"
 #include "functions/column_loops.h"
 #include "functions/signature.h"
+#include "functions/spark/forms.h"
 #include "types/coercion.h"
 
 namespace skep {
@@ -146,6 +147,17 @@ Binding BindNegative(const CallSite& call) {
   return binding;
 }
 
+SparkForm SparkArithmetic(Operator op) {
+  return [op](const SparkCall& call) {
+    if (call.result.Is(TypeKind::Decimal)) return SpellDecimalArithmetic(op, call);
+    if (call.args[0].type.IsTemporal() && call.args[1].type.IsTemporal())
+      return SpellTimeDifference(call);
+    if (op != Operator::PositiveRemainder) return SameOperator(call);
+    return Spell(call, call.result.kind() < TypeKind::Int ? "CAST((int($0) % $1 + $1) % $1 AS $T)"
+                                                          : "(($0 % $1 + $1) % $1)");
+  };
+}
+
 const FunctionFamily kArithmetic{
     "Arithmetic",
     {
@@ -156,53 +168,62 @@ const FunctionFamily kArithmetic{
          .examples = {{"2147483647 + 1", "-2147483648"},
                       {"'4' + 1", "5.0"},
                       {"DATE '2024-01-31' + INTERVAL '1' MONTH", "2024-02-29"}},
-         .bind = Arithmetic(Operator::Add)},
+         .bind = Arithmetic(Operator::Add),
+         .spark = SparkArithmetic(Operator::Add)},
         {.name = "-",
          .usage = "a - b",
          .help = "The difference of two numbers, intervals or times, or a time moved back by an "
                  "interval.",
          .examples = {{"5 - 7.25", "-2.25"},
                       {"DATE '2024-03-01' - DATE '2024-02-01'", "29 00:00:00.000000000"}},
-         .bind = Arithmetic(Operator::Subtract)},
+         .bind = Arithmetic(Operator::Subtract),
+         .spark = SparkArithmetic(Operator::Subtract)},
         {.name = "*",
          .usage = "a * b",
          .help = "The product of two numbers.",
          .examples = {{"1.5 * 3", "4.5"}},
-         .bind = Arithmetic(Operator::Multiply)},
+         .bind = Arithmetic(Operator::Multiply),
+         .spark = SparkArithmetic(Operator::Multiply)},
         {.name = "/",
          .usage = "a / b",
          .help =
              "The quotient, as a DOUBLE, or as a DECIMAL if one side is a decimal and the other "
              "a decimal or an integer. NULL if b is zero.",
          .examples = {{"7 / 2", "3.5"}, {"7 / 0", "NULL"}},
-         .bind = Arithmetic(Operator::Divide)},
+         .bind = Arithmetic(Operator::Divide),
+         .spark = SparkArithmetic(Operator::Divide)},
         {.name = "%",
          .aliases = {"mod"},
          .usage = "a % b",
          .help = "The remainder of a division, with the sign of a. NULL if b is zero.",
          .examples = {{"-7 % 3", "-1"}, {"mod(7.5, 2)", "1.5"}},
-         .bind = Arithmetic(Operator::Remainder)},
+         .bind = Arithmetic(Operator::Remainder),
+         .spark = SparkArithmetic(Operator::Remainder)},
         {.name = "pmod",
          .usage = "pmod(a, b)",
          .help = "The remainder of a division, with the sign of b. NULL if b is zero.",
          .examples = {{"pmod(-7, 3)", "2"}},
-         .bind = Arithmetic(Operator::PositiveRemainder)},
+         .bind = Arithmetic(Operator::PositiveRemainder),
+         .spark = SparkArithmetic(Operator::PositiveRemainder)},
         {.name = "div",
          .usage = "a DIV b",
          .help =
              "The quotient of two integers without its fraction, as a BIGINT. NULL if b is zero.",
          .examples = {{"-7 DIV 2", "-3"}},
-         .bind = Signature(WholeQuotient)},
+         .bind = Signature(WholeQuotient),
+         .spark = SameOperator},
         {.name = "negative",
          .usage = "negative(a)",
          .help = "The same as -a, for a number or an interval.",
          .examples = {{"negative(4)", "-4"}},
-         .bind = BindNegative},
+         .bind = BindNegative,
+         .spark = SameName},
         {.name = "positive",
          .usage = "positive(a)",
          .help = "The same as +a: a number or an interval as it is.",
          .examples = {{"positive(-4)", "-4"}},
-         .bind = BindPositive},
+         .bind = BindPositive,
+         .spark = Sql("$0")},
     }};
 
 }  // namespace

@@ -21,4 +21,7 @@ std::optional<Binding> BindTimeArithmetic(Operator op, const CallSite& call);
 // DOUBLE. Throws for anything else that is not a number.
 Type NumericOperand(const CallSite& call, size_t index);
 
+std::string SpellDecimalArithmetic(Operator op, const SparkCall& call);
+std::string SpellTimeDifference(const SparkCall& call);
+
 }  // namespace skep

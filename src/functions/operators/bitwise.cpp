@@ -1,5 +1,6 @@
 #include "functions/operators/operand_types.h"
 #include "functions/signature.h"
+#include "functions/spark/forms.h"
 
 namespace skep {
 namespace {
@@ -46,37 +47,44 @@ const FunctionFamily kBitwise{
          .usage = "a & b",
          .help = "The bits that are set in both integers.",
          .examples = {{"12 & 10", "8"}},
-         .bind = BindBitwise<std::bit_and<>>},
+         .bind = BindBitwise<std::bit_and<>>,
+         .spark = SameOperator},
         {.name = "|",
          .usage = "a | b",
          .help = "The bits that are set in either integer.",
          .examples = {{"12 | 10", "14"}},
-         .bind = BindBitwise<std::bit_or<>>},
+         .bind = BindBitwise<std::bit_or<>>,
+         .spark = SameOperator},
         {.name = "^",
          .usage = "a ^ b",
          .help = "The bits that are set in just one of two integers. For a power, use pow.",
          .examples = {{"12 ^ 10", "6"}},
-         .bind = BindBitwise<std::bit_xor<>>},
+         .bind = BindBitwise<std::bit_xor<>>,
+         .spark = SameOperator},
         {.name = "~",
          .usage = "~a",
          .help = "An integer with every bit flipped.",
          .examples = {{"~12", "-13"}},
-         .bind = BindComplement},
+         .bind = BindComplement,
+         .spark = Sql("(~ $0)")},
         {.name = "shiftleft",
          .usage = "shiftleft(bits, distance)",
          .help = "An INT or BIGINT shifted left.",
          .examples = {{"shiftleft(3, 4)", "48"}, {"shiftleft(1, 33)", "2"}},
-         .bind = Shifting(Shift::Left)},
+         .bind = Shifting(Shift::Left),
+         .spark = SameName},
         {.name = "shiftright",
          .usage = "shiftright(bits, distance)",
          .help = "An INT or BIGINT shifted right, keeping its sign.",
          .examples = {{"shiftright(-16, 2)", "-4"}},
-         .bind = Shifting(Shift::Right)},
+         .bind = Shifting(Shift::Right),
+         .spark = SameName},
         {.name = "shiftrightunsigned",
          .usage = "shiftrightunsigned(bits, distance)",
          .help = "An INT or BIGINT shifted right, with zeros coming in.",
          .examples = {{"shiftrightunsigned(-16, 28)", "15"}},
-         .bind = Shifting(Shift::RightUnsigned)},
+         .bind = Shifting(Shift::RightUnsigned),
+         .spark = SameName},
     }};
 
 }  // namespace

@@ -1,11 +1,13 @@
 #include <array>
 
+#include "base/strings.h"
 #include "functions/cast.h"
 #include "functions/column_loops.h"
 #include "functions/operators/compare_columns.h"
 #include "functions/operators/constant_list.h"
 #include "functions/operators/operand_types.h"
 #include "functions/signature.h"
+#include "functions/spark/forms.h"
 #include "types/coercion.h"
 
 namespace skep {
@@ -126,6 +128,33 @@ Binding BindIn(const CallSite& call) {
           .form = type.IsPrimitive() ? Form::In : Form::Plain};
 }
 
+std::string SpellComparison(const SparkCall& call) {
+  RefuseMaps(call);
+  return SameOperator(call);
+}
+
+// Unlike SQL's AND, it is NULL whenever the first comparison is.
+std::string SpellBetween(const SparkCall& call) {
+  const SparkArgument& value = call.args[0];
+  const SparkArgument& low = call.args[1];
+  const bool is_plain =
+      low.constant != nullptr && !low.constant->IsNull() && value.type == low.type;
+  return Spell(call,
+               is_plain ? "($a >= $1 AND $b <= $2)"
+                        : "($a >= $1 AND ($b <= $2 OR $a IS NULL OR $1 IS NULL))",
+               {SparkCast(value.sql, value.type, low.type, call),
+                SparkCast(value.sql, value.type, call.args[2].type, call)});
+}
+
+std::string SpellIn(const SparkCall& call) {
+  RefuseMaps(call);
+  std::vector<std::string> items;
+  for (const SparkArgument& item : std::span(call.args).subspan(1)) items.push_back(item.sql);
+  // Spark takes a struct that is built in place for a list of values.
+  const bool is_struct = call.args[0].type.Is(TypeKind::Struct);
+  return Spell(call, is_struct ? "(coalesce($0) IN ($a))" : "($0 IN ($a))", {Joined(items, ", ")});
+}
+
 const FunctionFamily kComparisons{
     "Comparisons",
     {
@@ -135,49 +164,58 @@ const FunctionFamily kComparisons{
          .help = "Whether a equals b; NULL if either is NULL. A string is read as a number beside "
                  "a number, and as a date beside a date.",
          .examples = {{"'07' = 7", "true"}, {"'07' = '7'", "false"}, {"NULL = NULL", "NULL"}},
-         .bind = Comparison(Form::Equal)},
+         .bind = Comparison(Form::Equal),
+         .spark = SpellComparison},
         {.name = "<>",
          .aliases = {"!="},
          .usage = "a <> b",
          .help = "Whether a differs from b; NULL if either is NULL.",
          .examples = {{"2 <> 3", "true"}, {"'M' != 0", "NULL"}},
-         .bind = Comparison(Form::NotEqual)},
+         .bind = Comparison(Form::NotEqual),
+         .spark = SpellComparison},
         {.name = "<=>",
          .usage = "a <=> b",
          .help = "Whether a equals b, where NULL equals NULL and nothing else.",
          .examples = {{"NULL <=> NULL", "true"}, {"4 <=> NULL", "false"}},
-         .bind = Comparison(Form::NullSafeEqual)},
+         .bind = Comparison(Form::NullSafeEqual),
+         .spark = SpellComparison},
         {.name = "<",
          .usage = "a < b",
          .help = "Whether a is less than b. Strings go by their UTF-8 bytes.",
          .examples = {{"'10' < '9'", "true"}, {"'10' < 9", "false"}},
-         .bind = Comparison(Form::Less)},
+         .bind = Comparison(Form::Less),
+         .spark = SpellComparison},
         {.name = "<=",
          .usage = "a <= b",
          .help = "Whether a is less than or equal to b.",
          .examples = {{"2.50 <= 2.5", "true"}},
-         .bind = Comparison(Form::LessOrEqual)},
+         .bind = Comparison(Form::LessOrEqual),
+         .spark = SpellComparison},
         {.name = ">",
          .usage = "a > b",
          .help = "Whether a is greater than b. NaN is greater than any number.",
          .examples = {{"DATE '2024-10-01' > '2024-9-30'", "true"}},
-         .bind = Comparison(Form::Greater)},
+         .bind = Comparison(Form::Greater),
+         .spark = SpellComparison},
         {.name = ">=",
          .usage = "a >= b",
          .help = "Whether a is greater than or equal to b.",
          .examples = {{"3 >= 4", "false"}},
-         .bind = Comparison(Form::GreaterOrEqual)},
+         .bind = Comparison(Form::GreaterOrEqual),
+         .spark = SpellComparison},
         {.name = "between",
          .usage = "value BETWEEN low AND high",
          .help = "Whether a value lies from low to high, both included.",
          .examples = {{"5 BETWEEN 1 AND 5", "true"}, {"5 BETWEEN 9 AND 1", "false"}},
-         .bind = BindBetween},
+         .bind = BindBetween,
+         .spark = SpellBetween},
         {.name = "in",
          .usage = "value IN (item, ...)",
          .help = "Whether a value equals any item. NULL if it is NULL, or if it equals none and an "
                  "item is NULL.",
          .examples = {{"2 IN (1, 2)", "true"}, {"3 IN (1, NULL)", "NULL"}},
-         .bind = BindIn},
+         .bind = BindIn,
+         .spark = SpellIn},
     }};
 
 }  // namespace

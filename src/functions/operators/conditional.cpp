@@ -1,11 +1,13 @@
 #include <array>
 
 #include "base/format.h"
+#include "base/strings.h"
 #include "functions/cast.h"
 #include "functions/column_loops.h"
 #include "functions/operators/compare_columns.h"
 #include "functions/operators/operand_types.h"
 #include "functions/signature.h"
+#include "functions/spark/forms.h"
 #include "types/coercion.h"
 #include "types/compare.h"
 
@@ -126,6 +128,33 @@ Binder Extreme(int direction) {
   };
 }
 
+// If `first` is 1, the tests are candidates for the first argument.
+SparkForm SparkCase(size_t first) {
+  return [first](const SparkCall& call) {
+    if (ContainsMap(call.args[0].type)) RefuseMaps(call);
+    const std::string compared = first == 0 ? "" : call.args[0].sql + " = ";
+    std::string sql = "CASE";
+    size_t i = first;
+    for (; i + 1 < call.args.size(); i += 2)
+      sql += Format(" WHEN {}{} THEN {}", compared, call.args[i].sql, call.args[i + 1].sql);
+    if (i < call.args.size()) sql += " ELSE " + call.args[i].sql;
+    return sql + " END";
+  };
+}
+
+std::string SpellNullIf(const SparkCall& call) {
+  RefuseMaps(call);
+  return Spell(call, "if($a = $1, NULL, $0)",
+               {SparkCast(call.args[0].sql, call.result, call.args[1].type, call)});
+}
+
+// Spark's skip NULL.
+std::string SpellExtreme(const SparkCall& call) {
+  std::vector<std::string> tests;
+  for (const SparkArgument& argument : call.args) tests.push_back(argument.sql + " IS NULL");
+  return Format("if({}, NULL, {})", Joined(tests, " OR "), SameName(call));
+}
+
 const FunctionFamily kConditionals{
     "Conditional functions",
     {
@@ -133,44 +162,52 @@ const FunctionFamily kConditionals{
          .usage = "if(condition, then, otherwise)",
          .help = "The second argument if the condition is true; the third if it is false or NULL.",
          .examples = {{"if(2 > 1, 'yes', 'no')", "yes"}, {"if(NULL, 1, 2)", "2"}},
-         .bind = BindIf},
+         .bind = BindIf,
+         .spark = SameName},
         {.name = "when",
          .usage = "CASE WHEN condition THEN result ... [ELSE result] END",
          .help = "The result of the first condition that is true; otherwise that of ELSE, or NULL.",
          .examples = {{"CASE WHEN 7 < 5 THEN 'low' WHEN 7 < 9 THEN 'middle' END", "middle"}},
-         .bind = BindWhen},
+         .bind = BindWhen,
+         .spark = SparkCase(0)},
         {.name = "case",
          .usage = "CASE value WHEN candidate THEN result ... [ELSE result] END",
          .help = "The result of the first candidate that equals the value; otherwise that of ELSE, "
                  "or NULL.",
          .examples = {{"CASE 2 WHEN 1 THEN '一' WHEN 2 THEN '二' END", "二"},
                       {"CASE NULL WHEN NULL THEN 'same' ELSE 'unknown' END", "unknown"}},
-         .bind = BindCase},
+         .bind = BindCase,
+         .spark = SparkCase(1)},
         {.name = "coalesce",
          .usage = "coalesce(value, ...)",
          .help = "The first value that is not NULL.",
          .examples = {{"coalesce(NULL, 4, 5)", "4"}},
-         .bind = Coalesce(1, kAnyCount)},
+         .bind = Coalesce(1, kAnyCount),
+         .spark = SameName},
         {.name = "nvl",
          .usage = "nvl(value, default)",
          .help = "The value, or the default if the value is NULL.",
          .examples = {{"nvl(NULL, 'none')", "none"}},
-         .bind = Coalesce(2, 2)},
+         .bind = Coalesce(2, 2),
+         .spark = Sql("coalesce($*)")},
         {.name = "nullif",
          .usage = "nullif(value, unwanted)",
          .help = "NULL if the two are equal; otherwise the first.",
          .examples = {{"nullif('', '')", "NULL"}, {"nullif(3, 0)", "3"}},
-         .bind = BindNullIf},
+         .bind = BindNullIf,
+         .spark = SpellNullIf},
         {.name = "greatest",
          .usage = "greatest(value, value, ...)",
          .help = "The largest of the values; NULL if any is NULL.",
          .examples = {{"greatest(4, 9, 2)", "9"}, {"greatest(4, NULL)", "NULL"}},
-         .bind = Extreme(1)},
+         .bind = Extreme(1),
+         .spark = SpellExtreme},
         {.name = "least",
          .usage = "least(value, value, ...)",
          .help = "The smallest of the values; NULL if any is NULL.",
          .examples = {{"least('pear', 'fig')", "fig"}},
-         .bind = Extreme(-1)},
+         .bind = Extreme(-1),
+         .spark = SpellExtreme},
     }};
 
 }  // namespace

@@ -1,7 +1,9 @@
 #include <algorithm>
 
+#include "base/format.h"
 #include "functions/operators/arithmetic.h"
 #include "functions/row_kernel.h"
+#include "functions/spark/forms.h"
 #include "types/coercion.h"
 #include "types/decimal.h"
 
@@ -76,7 +78,38 @@ Kernel ExactKernel(Operator op, int scale_a, int scale_b, int scale) {
   return RowKernel([unit_a, unit_b](Int128 a, Int128 b) { return a * unit_a + b * unit_b; });
 }
 
+// In the type that Hive takes it to have. From those, Spark works out the same result type.
+SparkArgument SparkOperand(const SparkArgument& operand) {
+  const Type type = TypeFor(SizeOf(Argument{operand.type, operand.constant}));
+  if (type == operand.type) return operand;
+  return {Format("CAST({} AS {})", operand.sql, type.ToString()), type};
+}
+
+// Hive gives NULL for a product that needs over 38 digits, where Spark would round it.
+std::string SpellLongProduct(const SparkCall& call) {
+  const int whole = Type::kMaxPrecision - call.args[0].type.scale() - call.args[1].type.scale();
+  const auto digits = [&](const SparkArgument& factor) {
+    return Format("length(translate({}, '-.', ''))",
+                  SparkCast(factor.sql, factor.type, TypeKind::String, call));
+  };
+  return Spell(call, "if($a AND $b + $c > 38 AND $0 * $1 IS NOT NULL, $d, CAST($0 * $1 AS $T))",
+               {whole > 0 ? Spell(call, "abs($0 * $1) >= 1e$aBD", {std::to_string(whole)}) : "true",
+                digits(call.args[0]), digits(call.args[1]),
+                FailOnSpark("a product of decimals that have over 38 digits between them")});
+}
+
 }  // namespace
+
+std::string SpellDecimalArithmetic(Operator op, const SparkCall& call) {
+  SparkCall sized = call;
+  for (SparkArgument& operand : sized.args) operand = SparkOperand(operand);
+  if (op == Operator::PositiveRemainder) {
+    return Spell(sized, "CAST(if(sign($0 % $1) * sign($1) < 0, $0 % $1 + $1, $0 % $1) AS $T)");
+  }
+  const int digits = sized.args[0].type.precision() + sized.args[1].type.precision();
+  if (op == Operator::Multiply && digits > Type::kMaxPrecision) return SpellLongProduct(sized);
+  return Spell(sized, "CAST($a AS $T)", {SameOperator(sized)});
+}
 
 Type TypeOfShare(const Type& total) {
   return TypeFor(

@@ -41,14 +41,14 @@ std::optional<Type> TypeBesideConstant(const Type& column, const Argument& const
   return std::nullopt;
 }
 
+}  // namespace
+
 bool ContainsMap(const Type& type) {
   if (type.IsPrimitive()) return false;
   return type.Is(TypeKind::Map) || std::ranges::any_of(type.fields(), [](const Field& field) {
            return ContainsMap(field.type);
          });
 }
-
-}  // namespace
 
 Type ComparedType(const CallSite& call, size_t left, size_t right) {
   const Argument& a = call.args[left];

@@ -25,4 +25,6 @@ void RequireCondition(const CallSite& call, size_t index);
 // Throws if an argument is or contains a MAP, which has no order.
 void RequireOrdered(const CallSite& call, size_t index);
 
+bool ContainsMap(const Type& type);
+
 }  // namespace skep

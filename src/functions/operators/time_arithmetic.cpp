@@ -1,5 +1,7 @@
+#include "base/format.h"
 #include "functions/operators/arithmetic.h"
 #include "functions/row_kernel.h"
+#include "functions/spark/forms.h"
 
 namespace skep {
 namespace {
@@ -50,7 +52,18 @@ Type OperandType(const Type& type, const Type& other) {
   return IsInterval(other) ? other : IntervalDayTime;
 }
 
+std::string SparkTimeToSubtract(const SparkArgument& time) {
+  return Format(
+      "if({0} < TIMESTAMP '1970-01-01' AND pmod(unix_micros({0}), 1000000) >= 1000, "
+      "{0} + INTERVAL '1' SECOND, {0})",
+      time.sql);
+}
+
 }  // namespace
+
+std::string SpellTimeDifference(const SparkCall& call) {
+  return Format("({} - {})", SparkTimeToSubtract(call.args[0]), SparkTimeToSubtract(call.args[1]));
+}
 
 std::optional<Binding> BindTimeArithmetic(Operator op, const CallSite& call) {
   const int sign = op == Operator::Add ? 1 : -1;

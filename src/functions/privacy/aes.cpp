@@ -2,6 +2,7 @@
 
 #include "functions/parameters.h"
 #include "functions/privacy/libcrypto.h"
+#include "functions/spark/forms.h"
 #include "functions/text_buffer.h"
 
 namespace skep {
@@ -64,13 +65,16 @@ const FunctionFamily kCiphers(
                  "24 or 32 bytes. The mode is ECB, so equal texts give equal results.",
          .examples = {{"base64(aes_encrypt('honey', 'sixteen byte key'))",
                        "h1SAcJc1RbubH9IyPlZSaA=="}},
-         .bind = Costly(BindAes<true>)},
+         .bind = Costly(BindAes<true>),
+         .spark = Sql("if(octet_length($1) IN (16, 24, 32), aes_encrypt($0, $1, 'ECB'), NULL)")},
         {.name = "aes_decrypt",
          .usage = "aes_decrypt(binary, key)",
          .help = "Undoes aes_encrypt; NULL if the key does not fit.",
          .examples = {{"aes_decrypt(unbase64('h1SAcJc1RbubH9IyPlZSaA=='), 'sixteen byte key')",
                        "honey"}},
-         .bind = Costly(BindAes<false>)},
+         .bind = Costly(BindAes<false>),
+         .spark =
+             Sql("if(octet_length($1) IN (16, 24, 32), try_aes_decrypt($0, $1, 'ECB'), NULL)")},
     });
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "functions/column_loops.h"
 #include "functions/parameters.h"
 #include "functions/privacy/libcrypto.h"
+#include "functions/spark/forms.h"
 
 namespace skep {
 namespace {
@@ -74,13 +75,15 @@ const FunctionFamily kDigests(
          .usage = "md5(text)",
          .help = "The MD5 digest of a string or binary, in hexadecimal.",
          .examples = {{"md5('honey')", "b60eb83bf533eecf1bde65940925a981"}},
-         .bind = Costly(BindMd5)},
+         .bind = Costly(BindMd5),
+         .spark = SameName},
         {.name = "sha1",
          .aliases = {"sha"},
          .usage = "sha1(text)",
          .help = "The SHA-1 digest of a string or binary, in hexadecimal.",
          .examples = {{"sha1('honey')", "9d75342c103a050cfb09b05960bb95d6dc1335b6"}},
-         .bind = Costly(BindSha1)},
+         .bind = Costly(BindSha1),
+         .spark = SameName},
         {.name = "sha2",
          .usage = "sha2(text, bits)",
          .help = "The SHA-2 digest of 224, 256 (also written 0), 384 or 512 bits, in hexadecimal; "
@@ -88,12 +91,14 @@ const FunctionFamily kDigests(
          .examples = {{"sha2('honey', 224)",
                        "f13509df7748da4564145a66d4f7e30313a4cf0be791d98c344301e8"},
                       {"sha2('honey', 128)", "NULL"}},
-         .bind = Costly(BindSha2)},
+         .bind = Costly(BindSha2),
+         .spark = SameName},
         {.name = "crc32",
          .usage = "crc32(text)",
          .help = "The CRC-32 checksum of a string or binary, as a BIGINT.",
          .examples = {{"crc32('honey')", "2134875284"}},
-         .bind = Taking({kPrinted}, TypeKind::BigInt, RowKernel(Crc32))},
+         .bind = Taking({kPrinted}, TypeKind::BigInt, RowKernel(Crc32)),
+         .spark = SameName},
     });
 
 }  // namespace

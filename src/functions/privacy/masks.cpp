@@ -3,6 +3,7 @@
 #include "functions/column_loops.h"
 #include "functions/parameters.h"
 #include "functions/privacy/digests.h"
+#include "functions/spark/forms.h"
 #include "functions/strings/characters.h"
 #include "functions/strings/utf16.h"
 #include "types/number_text.h"
@@ -149,6 +150,22 @@ Binding BindMaskHash(const CallSite& call) {
   return MaskBinding(call, Chained(PrintKernel(), TypeKind::String, Sha256Kernel()));
 }
 
+SparkForm SparkMask(std::string_view pattern) {
+  return [pattern](const SparkCall& call) {
+    const Type& type = call.args[0].type;
+    if (type.Is(TypeKind::Char) || type.Is(TypeKind::Date))
+      RefuseOnSpark(call, "of a " + type.ToString());
+    return type.IsText() || type.IsIntegral() ? Spell(call, pattern)
+                                              : SparkLiteral({}, call.result);
+  };
+}
+
+std::string SpellMaskHash(const SparkCall& call) {
+  return call.args[0].type.IsIntegral() || call.args[0].type.Is(TypeKind::Date)
+             ? SparkLiteral({}, call.result)
+             : SparkMask("sha2($0, 256)")(call);
+}
+
 const FunctionFamily kMasks(
     "Digests, ciphers and masks",
     {
@@ -161,32 +178,38 @@ const FunctionFamily kMasks(
          .examples = {{"mask('Hive-42')", "Xxxx-nn"},
                       {"mask('Hive-42', 'A', -1, '#', '_')", "Aive_##"},
                       {"mask(-907)", "-111"}},
-         .bind = Masking(Extent::All)},
+         .bind = Masking(Extent::All),
+         .spark = SparkMask("hive_GenericUDFMask($*)")},
         {.name = "mask_first_n",
          .usage = "mask_first_n(value[, n, ...])",
          .help = "Like mask, for only the first n characters or digits, by default 4.",
          .examples = {{"mask_first_n('6222-0815', 3)", "nnn2-0815"}},
-         .bind = Masking(Extent::First)},
+         .bind = Masking(Extent::First),
+         .spark = SparkMask("hive_GenericUDFMaskFirstN($*)")},
         {.name = "mask_last_n",
          .usage = "mask_last_n(value[, n, ...])",
          .help = "Like mask, for only the last n.",
          .examples = {{"mask_last_n('6222-0815')", "6222-nnnn"}},
-         .bind = Masking(Extent::Last)},
+         .bind = Masking(Extent::Last),
+         .spark = SparkMask("hive_GenericUDFMaskLastN($*)")},
         {.name = "mask_show_first_n",
          .usage = "mask_show_first_n(value[, n, ...])",
          .help = "Like mask, for all but the first n.",
          .examples = {{"mask_show_first_n(987654, 2)", "981111"}},
-         .bind = Masking(Extent::AllButFirst)},
+         .bind = Masking(Extent::AllButFirst),
+         .spark = SparkMask("hive_GenericUDFMaskShowFirstN($*)")},
         {.name = "mask_show_last_n",
          .usage = "mask_show_last_n(value[, n, ...])",
          .help = "Like mask, for all but the last n.",
          .examples = {{"mask_show_last_n('6222-0815', 2)", "nnnn-nn15"}},
-         .bind = Masking(Extent::AllButLast)},
+         .bind = Masking(Extent::AllButLast),
+         .spark = SparkMask("hive_GenericUDFMaskShowLastN($*)")},
         {.name = "mask_hash",
          .usage = "mask_hash(text)",
          .help = "The SHA-256 digest of a string, in hexadecimal; NULL for other types.",
          .examples = {{"mask_hash('honey') = sha2('honey', 256)", "true"}},
-         .bind = BindMaskHash},
+         .bind = BindMaskHash,
+         .spark = SpellMaskHash},
     });
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 // One call of a built-in, on its way to Spark.
 
+#include <set>
+
 #include "functions/function.h"
 
 namespace skep {
@@ -41,5 +43,9 @@ struct SparkCall {
 // evaluates a volatile argument at most once. A table function gives its ARRAY<STRUCT>, for
 // Spark's `inline` or `inline_outer`. Throws NotOnSpark if Spark cannot give Hive's answer.
 std::string SpellForSpark(const SparkCall& call);
+
+// The statements that declare the functions which forms have used in some SQL. Each must have run
+// once in the session before it.
+std::set<std::string> SparkDeclarations(std::string_view sql);
 
 }  // namespace skep

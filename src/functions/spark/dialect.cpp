@@ -98,6 +98,8 @@ Error NotOnSpark(std::string_view what, Span span) {
 }
 
 std::string SparkName(std::string_view name) {
+  if (!simdutf::validate_utf8(name.data(), name.size()))
+    throw NotOnSpark("a name that is not UTF-8");
   std::string sql = "`";
   for (const char character : name) sql.append(character == '`' ? 2 : 1, character);
   return sql + "`";
@@ -187,7 +189,7 @@ std::span<const SparkSetting> SparkDialectSettings() {
       {"spark.sql.icu.caseMappings.enabled", "false"},
       {"spark.sql.legacy.sizeOfNull", "true"},
       {"spark.sql.legacy.statisticalAggregate", "false"},
-      {"spark.sql.legacy.timeParserPolicy", "CORRECTED"},
+      {"spark.sql.legacy.timeParserPolicy", "LEGACY"},
       {"spark.sql.mapKeyDedupPolicy", "LAST_WIN"},
       {"spark.sql.parser.escapedStringLiterals", "false"},
       {"spark.sql.session.timeZone", "UTC"},

@@ -1,6 +1,8 @@
 #include <algorithm>
 
+#include "base/format.h"
 #include "functions/parameters.h"
+#include "functions/spark/forms.h"
 #include "functions/strings/utf16.h"
 #include "functions/text_buffer.h"
 #include "types/utf8.h"
@@ -196,6 +198,32 @@ std::string_view Reverse(std::string_view text, TextBuffer& buffer) {
   return buffer.UpTo(start + text.size());
 }
 
+std::string SpellConcat(SparkCall call) {
+  if (call.result.Is(TypeKind::Binary)) return SameName(call);
+  for (SparkArgument& piece : call.args) {
+    if (!piece.type.IsText()) piece.sql = Format("string({})", piece.sql);
+  }
+  return SameName(call);
+}
+
+std::string SpellConcatWithSeparator(SparkCall call) {
+  for (SparkArgument& piece : call.args) {
+    if (!piece.type.Is(TypeKind::Array)) continue;
+    if (const Type& element = piece.type.element(); element.Is(TypeKind::Char))
+      piece.sql = Format("transform({}, _e -> rpad(_e, {}))", piece.sql, element.length());
+    piece.sql = Spell(call, "array_join($a, $0, 'null')", {piece.sql});
+  }
+  return SameName(call);
+}
+
+// Spark counts an emoji as one character, and Hive as two.
+std::string SpellPad(const SparkCall& call, std::string_view hive_class) {
+  return Spell(call,
+               "CASE WHEN $1 < 0 OR string($2) = '' THEN NULL WHEN $a THEN $b($c) ELSE $d($c) END",
+               {SqlOnText("length($0) + length($2) = octet_length($0) + octet_length($2)")(call),
+                call.function.name, SqlOnText("$*")(call), hive_class});
+}
+
 const FunctionFamily kBuilding(
     "Strings",
     {
@@ -203,24 +231,28 @@ const FunctionFamily kBuilding(
          .usage = "concat(text, ...)",
          .help = "The texts one after another; NULL if any is NULL. Also written a || b.",
          .examples = {{"concat('cell', '-', 42)", "cell-42"}, {"concat('cell', NULL)", "NULL"}},
-         .bind = BindConcat},
+         .bind = BindConcat,
+         .spark = SpellConcat},
         {.name = "concat_ws",
          .usage = "concat_ws(separator, text or array, ...)",
          .help = "The texts, and the elements of the arrays, with the separator between them. NULL "
                  "arguments are skipped.",
          .examples = {{"concat_ws('/', 'logs', NULL, array('2024', '03'))", "logs/2024/03"}},
-         .bind = BindConcatWithSeparator},
+         .bind = BindConcatWithSeparator,
+         .spark = SpellConcatWithSeparator},
         {.name = "lpad",
          .usage = "lpad(text, length, pad)",
          .help = "The text, lengthened on the left with copies of pad, or cut to its first length "
                  "characters.",
          .examples = {{"lpad(7, 3, '0')", "007"}, {"lpad('nectar', 4, '*')", "nect"}},
-         .bind = Taking({kPrinted, kInt, kPrinted}, TypeKind::String, RowKernel(Pad(true)))},
+         .bind = Taking({kPrinted, kInt, kPrinted}, TypeKind::String, RowKernel(Pad(true))),
+         .spark = [](const SparkCall& call) { return SpellPad(call, "hive_GenericUDFLpad"); }},
         {.name = "rpad",
          .usage = "rpad(text, length, pad)",
          .help = "Like lpad, lengthening on the right.",
          .examples = {{"rpad('蜂', 4, '-=')", "蜂-=-"}},
-         .bind = Taking({kPrinted, kInt, kPrinted}, TypeKind::String, RowKernel(Pad(false)))},
+         .bind = Taking({kPrinted, kInt, kPrinted}, TypeKind::String, RowKernel(Pad(false))),
+         .spark = [](const SparkCall& call) { return SpellPad(call, "hive_GenericUDFRpad"); }},
         {.name = "repeat",
          .usage = "repeat(text, count)",
          .help = "That many copies of the text.",
@@ -229,7 +261,8 @@ const FunctionFamily kBuilding(
                         RowKernel([buffer = TextBuffer()](std::string_view text,
                                                           int32_t count) mutable {
                           return Repeat(text, count, buffer);
-                        }))},
+                        })),
+         .spark = SqlOnText("repeat($*)")},
         {.name = "space",
          .usage = "space(count)",
          .help = "That many spaces.",
@@ -237,7 +270,8 @@ const FunctionFamily kBuilding(
          .bind = Taking({kInt}, TypeKind::String,
                         RowKernel([buffer = TextBuffer()](int32_t count) mutable {
                           return Repeat(" ", count, buffer);
-                        }))},
+                        })),
+         .spark = SameName},
         {.name = "reverse",
          .usage = "reverse(text)",
          .help = "The characters in the opposite order.",
@@ -245,7 +279,8 @@ const FunctionFamily kBuilding(
          .bind = Taking({kPrinted}, TypeKind::String,
                         RowKernel([buffer = TextBuffer()](std::string_view text) mutable {
                           return Reverse(text, buffer);
-                        }))},
+                        })),
+         .spark = SqlOnText("reverse($0)")},
     });
 
 }  // namespace

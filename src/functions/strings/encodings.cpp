@@ -6,6 +6,7 @@
 #include "base/strings.h"
 #include "functions/compiled_argument.h"
 #include "functions/parameters.h"
+#include "functions/spark/forms.h"
 #include "functions/text_buffer.h"
 #include "types/coercion.h"
 #include "types/number_text.h"
@@ -83,35 +84,41 @@ const FunctionFamily kEncodings(
          .usage = "ascii(text)",
          .help = "The first byte of the text, which is negative beyond ASCII; 0 for an empty text.",
          .examples = {{"ascii('Bee')", "66"}},
-         .bind = Taking({parameter::kPrinted}, TypeKind::Int, RowKernel(FirstByte))},
+         .bind = Taking({parameter::kPrinted}, TypeKind::Int, RowKernel(FirstByte)),
+         .spark = SqlOnText("hive_UDFAscii($0)")},
         {.name = "chr",
          .usage = "chr(number)",
          .help = "The character whose code is the number modulo 256; empty for a negative number.",
          .examples = {{"chr(66)", "B"}, {"chr(256 + 233)", "é"}},
-         .bind = BindChr},
+         .bind = BindChr,
+         .spark = Sql("if($0 < 0, '', chr(bigint($0)))")},
         {.name = "encode",
          .usage = "encode(text, charset)",
          .help = "The text's bytes in an encoding such as 'GBK' or 'UTF-16LE', as a BINARY. Fails "
                  "if it lacks a character.",
          .examples = {{"hex(encode('蜂', 'GBK'))", "B7E4"}},
-         .bind = Taking({kText, kText}, TypeKind::Binary, RowKernel(Transcode<true>()))},
+         .bind = Taking({kText, kText}, TypeKind::Binary, RowKernel(Transcode<true>())),
+         .spark = Sql("hive_GenericUDFEncode($*)")},
         {.name = "decode",
          .usage = "decode(binary, charset)",
          .help =
              "The text that the bytes stand for in an encoding. Fails if they are not valid in it.",
          .examples = {{"decode(unhex('B7E4'), 'GBK')", "蜂"}},
-         .bind = Taking({kTextOrBinary, kText}, TypeKind::String, RowKernel(Transcode<false>()))},
+         .bind = Taking({kTextOrBinary, kText}, TypeKind::String, RowKernel(Transcode<false>())),
+         .spark = Sql("hive_GenericUDFDecode(binary($0), $1)")},
         {.name = "base64",
          .usage = "base64(binary)",
          .help = "The bytes in Base64.",
          .examples = {{"base64(binary('honey'))", "aG9uZXk="}},
-         .bind = Taking({kTextOrBinary}, TypeKind::String, RowKernel(ToBase64()))},
+         .bind = Taking({kTextOrBinary}, TypeKind::String, RowKernel(ToBase64())),
+         .spark = Sql(R"(replace(base64($0), '\r\n', ''))")},
         {.name = "unbase64",
          .usage = "unbase64(text)",
          .help = "The BINARY that a Base64 text stands for. Characters outside the alphabet are "
                  "skipped.",
          .examples = {{"unbase64('aG9u ZXk')", "honey"}},
-         .bind = Taking({parameter::kPrinted}, TypeKind::Binary, RowKernel(FromBase64()))},
+         .bind = Taking({parameter::kPrinted}, TypeKind::Binary, RowKernel(FromBase64())),
+         .spark = SqlOnText("hive_UDFUnbase64(substring_index($0, '=', 1))")},
     });
 
 }  // namespace

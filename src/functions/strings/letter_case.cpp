@@ -1,4 +1,5 @@
 #include "functions/parameters.h"
+#include "functions/spark/forms.h"
 #include "functions/strings/characters.h"
 #include "functions/text_buffer.h"
 #include "types/utf8.h"
@@ -88,6 +89,12 @@ Binding BindCaseChange(const CallSite& call) {
   return BindKernel(call, {parameter::kPrinted}, result, RowKernel(Change{{result}}));
 }
 
+SparkForm SparkCaseChange(std::string_view pattern) {
+  return [pattern](const SparkCall& call) {
+    return SparkCast(SqlOnText(pattern)(call), TypeKind::String, call.result, call);
+  };
+}
+
 const FunctionFamily kLetterCase(
     "Strings",
     {
@@ -96,18 +103,21 @@ const FunctionFamily kLetterCase(
          .usage = "upper(text)",
          .help = "The text in capitals.",
          .examples = {{"upper('Straße 9b')", "STRASSE 9B"}},
-         .bind = BindCaseChange<ChangeCase<true>>},
+         .bind = BindCaseChange<ChangeCase<true>>,
+         .spark = SparkCaseChange("upper($0)")},
         {.name = "lower",
          .aliases = {"lcase"},
          .usage = "lower(text)",
          .help = "The text in small letters.",
          .examples = {{"lower('ÉCOLE No.1')", "école no.1"}},
-         .bind = BindCaseChange<ChangeCase<false>>},
+         .bind = BindCaseChange<ChangeCase<false>>,
+         .spark = SparkCaseChange("lower($0)")},
         {.name = "initcap",
          .usage = "initcap(text)",
          .help = "The text in small letters, with a capital at the start and after each blank.",
          .examples = {{"initcap('the QUEEN-bee')", "The Queen-bee"}},
-         .bind = Costly(BindCaseChange<CapitaliseWords>)},
+         .bind = Costly(BindCaseChange<CapitaliseWords>),
+         .spark = SparkCaseChange("hive_GenericUDFInitCap($0)")},
     });
 
 }  // namespace

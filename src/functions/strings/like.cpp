@@ -1,7 +1,10 @@
 #include <algorithm>
 
+#include "base/format.h"
+#include "base/strings.h"
 #include "functions/compiled_argument.h"
 #include "functions/parameters.h"
+#include "functions/spark/forms.h"
 #include "types/utf8.h"
 
 namespace skep {
@@ -109,6 +112,27 @@ Binder LikeSeveral(bool needs_all) {
   };
 }
 
+// To Spark, a backslash that stands for itself must be doubled.
+std::string SparkLikePattern(const SparkArgument& pattern) {
+  const Value* constant = pattern.constant;
+  if (constant != nullptr && !constant->IsNull() && constant->bytes().find('\\') == kNowhere)
+    return pattern.sql;
+  return Format(R"(regexp_replace({}, '\\\\(?![%_])', '$0$0'))", pattern.sql);
+}
+
+SparkForm SparkLike(std::string_view connective) {
+  return [connective](const SparkCall& call) {
+    std::vector<std::string> tests;
+    std::string nulls;
+    for (const SparkArgument& pattern : std::span(call.args).subspan(1)) {
+      tests.push_back(Format("{} LIKE {}", call.args[0].sql, SparkLikePattern(pattern)));
+      nulls += Format("WHEN {} IS NULL THEN NULL ", pattern.sql);
+    }
+    const std::string test = Format("({})", Joined(tests, Format(" {} ", connective)));
+    return tests.size() == 1 ? test : Format("CASE {}ELSE {} END", nulls, test);
+  };
+}
+
 const FunctionFamily kLike(
     "Patterns",
     {
@@ -118,17 +142,20 @@ const FunctionFamily kLike(
                  "for one. A backslash makes either plain.",
          .examples = {{"'beeswax' LIKE 'b__s%'", "true"}, {R"('100' LIKE '10\%')", "false"}},
          .bind = Taking({parameter::kPrinted, parameter::kPrinted}, TypeKind::Boolean,
-                        LikeKernel{true})},
+                        LikeKernel{true}),
+         .spark = SparkLike("AND")},
         {.name = "likeany",
          .usage = "text LIKE ANY (pattern, ...)",
          .help = "Whether the text is LIKE at least one of the patterns.",
          .examples = {{"'beeswax' LIKE ANY ('honey%', '%wax')", "true"}},
-         .bind = LikeSeveral(false)},
+         .bind = LikeSeveral(false),
+         .spark = SparkLike("OR")},
         {.name = "likeall",
          .usage = "text LIKE ALL (pattern, ...)",
          .help = "Whether the text is LIKE every one of the patterns.",
          .examples = {{"'beeswax' LIKE ALL ('honey%', '%wax')", "false"}},
-         .bind = LikeSeveral(true)},
+         .bind = LikeSeveral(true),
+         .spark = SparkLike("AND")},
     });
 
 }  // namespace

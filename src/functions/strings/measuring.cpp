@@ -2,7 +2,9 @@
 #include <numeric>
 #include <utility>
 
+#include "base/format.h"
 #include "functions/parameters.h"
+#include "functions/spark/forms.h"
 #include "functions/strings/characters.h"
 #include "functions/strings/utf16.h"
 #include "types/coercion.h"
@@ -158,6 +160,15 @@ std::optional<std::string> Soundex(std::string_view text) {
   return sound;
 }
 
+std::string SpellField(const SparkCall& call) {
+  std::string cases;
+  for (size_t i = 1; i < call.args.size(); ++i) {
+    if (call.args[i].type.kind() == call.args[0].type.kind())
+      cases += Format("WHEN {} = {} THEN {} ", call.args[0].sql, call.args[i].sql, i);
+  }
+  return cases.empty() ? "0" : Format("CASE {}ELSE 0 END", cases);
+}
+
 const FunctionFamily kMeasuring(
     "Strings",
     {
@@ -165,18 +176,21 @@ const FunctionFamily kMeasuring(
          .usage = "length(text)",
          .help = "The number of characters in a string, or of bytes in a BINARY.",
          .examples = {{"length('蜂巢 1')", "4"}, {"length(binary('蜂'))", "3"}},
-         .bind = BindLength},
+         .bind = BindLength,
+         .spark = SameName},
         {.name = "character_length",
          .aliases = {"char_length"},
          .usage = "character_length(text)",
          .help = "The number of characters, even of a BINARY.",
          .examples = {{"character_length(binary('蜂'))", "1"}},
-         .bind = Taking({kPrinted}, TypeKind::Int, RowKernel(CharacterCount))},
+         .bind = Taking({kPrinted}, TypeKind::Int, RowKernel(CharacterCount)),
+         .spark = SqlOnText("length($0)")},
         {.name = "octet_length",
          .usage = "octet_length(text)",
          .help = "The number of bytes, in UTF-8.",
          .examples = {{"octet_length('蜂巢 1')", "8"}},
-         .bind = Taking({kPrinted}, TypeKind::Int, RowKernel(ByteCount))},
+         .bind = Taking({kPrinted}, TypeKind::Int, RowKernel(ByteCount)),
+         .spark = SameName},
         {.name = "instr",
          .usage = "instr(text, sought)",
          .help = "Where sought first appears in the text, counting from 1; 0 if it does not.",
@@ -184,38 +198,44 @@ const FunctionFamily kMeasuring(
          .bind = Taking({kPrinted, kPrinted}, TypeKind::Int,
                         RowKernel([](std::string_view text, std::string_view sought) {
                           return PositionFrom(text, sought, 0);
-                        }))},
+                        })),
+         .spark = SqlOnText("instr($*)")},
         {.name = "locate",
          .usage = "locate(sought, text[, start])",
          .help =
              "Like instr, with the arguments the other way round, looking from position start on.",
          .examples = {{"locate('a', 'banana', 3)", "4"}},
-         .bind = BindLocate},
+         .bind = BindLocate,
+         .spark = SqlByCount(2, {"instr($1, $0)", "hive_GenericUDFLocate($*)"})},
         {.name = "find_in_set",
          .usage = "find_in_set(item, list)",
          .help =
              "Which entry of a comma-separated list is the item, counting from 1; 0 if none is.",
          .examples = {{"find_in_set('tue', 'mon,tue,wed')", "2"},
                       {"find_in_set('tu', 'mon,tue')", "0"}},
-         .bind = Taking({kPrinted, kPrinted}, TypeKind::Int, RowKernel(FindInSet))},
+         .bind = Taking({kPrinted, kPrinted}, TypeKind::Int, RowKernel(FindInSet)),
+         .spark = SqlOnText("find_in_set($*)")},
         {.name = "field",
          .usage = "field(value, candidate, ...)",
          .help = "Which candidate first equals the value, counting from 1; 0 if none does. Values "
                  "of different types are never equal.",
          .examples = {{"field('pupa', 'egg', 'larva', 'pupa')", "3"}, {"field(1, '1')", "0"}},
-         .bind = BindField},
+         .bind = BindField,
+         .spark = SpellField},
         {.name = "levenshtein",
          .usage = "levenshtein(a, b)",
          .help =
              "The fewest insertions, deletions and replacements of a character that turn a into b.",
          .examples = {{"levenshtein('swarm', 'warn')", "2"}, {"levenshtein('蜜蜂', '黄蜂')", "1"}},
          .bind = Costly(Taking({parameter::kText, parameter::kText}, TypeKind::Int,
-                               RowKernel(EditDistance())))},
+                               RowKernel(EditDistance()))),
+         .spark = Sql("hive_GenericUDFLevenshtein($*)")},
         {.name = "soundex",
          .usage = "soundex(name)",
          .help = "The American Soundex code of a name; NULL if it has letters beyond A to Z.",
          .examples = {{"soundex('Langstroth')", "L523"}},
-         .bind = Costly(Taking({parameter::kText}, TypeKind::String, RowKernel(Soundex)))},
+         .bind = Costly(Taking({parameter::kText}, TypeKind::String, RowKernel(Soundex))),
+         .spark = Sql("hive_GenericUDFSoundex($0)")},
     });
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "base/strings.h"
 #include "functions/compiled_argument.h"
 #include "functions/parameters.h"
+#include "functions/spark/forms.h"
 #include "functions/strings/characters.h"
 #include "functions/text_buffer.h"
 #include "types/clock_text.h"
@@ -265,6 +266,13 @@ Binding BindPrintf(const CallSite& call) {
   return binding;
 }
 
+std::string SpellPrintf(const SparkCall& call) {
+  for (const SparkArgument& value : call.args) {
+    if (value.type.kind() > TypeKind::Varchar) RefuseOnSpark(call, "of a " + value.type.ToString());
+  }
+  return Spell(call, "hive_GenericUDFPrintf($*)");
+}
+
 const FunctionFamily kPrintf(
     "Strings",
     {
@@ -275,7 +283,8 @@ const FunctionFamily kPrintf(
              "%h, %c and %b, with flags, width and precision.",
          .examples = {{"printf('%-5s|%05d|%,.2f', 'wax', 42, 1234.565)", "wax  |00042|1,234.57"},
                       {"printf('%2$s %1$x%%', 255, NULL)", "null ff%"}},
-         .bind = BindPrintf},
+         .bind = BindPrintf,
+         .spark = SpellPrintf},
     });
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "base/strings.h"
 #include "functions/compiled_argument.h"
 #include "functions/parameters.h"
+#include "functions/spark/forms.h"
 #include "functions/text_buffer.h"
 #include "types/java_regex.h"
 
@@ -81,7 +82,8 @@ const FunctionFamily kRegex(
          .help = "Whether a Java regular expression matches anywhere in the text. A backslash is "
                  "doubled in a string literal.",
          .examples = {{R"('hive 42' RLIKE '\\d+$')", "true"}, {"'hive' REGEXP '^i'", "false"}},
-         .bind = Costly(Taking({kPrinted, kPrinted}, TypeKind::Boolean, RowKernel(RegexLike())))},
+         .bind = Costly(Taking({kPrinted, kPrinted}, TypeKind::Boolean, RowKernel(RegexLike()))),
+         .spark = SqlOnText("($0 RLIKE if($1 = '', '(?!)', $1))")},
         {.name = "regexp_replace",
          .usage = "regexp_replace(text, regex, replacement)",
          .help = "The text with every match replaced. In the replacement, $1 stands for the first "
@@ -90,14 +92,16 @@ const FunctionFamily kRegex(
                       {R"(regexp_replace('13800001234', '(\\d{3})\\d{4}', '$1****'))",
                        "138****1234"}},
          .bind = Costly(Taking({kPrinted, kPrinted, kPrinted}, TypeKind::String,
-                               RowKernel(RegexReplace())))},
+                               RowKernel(RegexReplace()))),
+         .spark = SqlOnText("regexp_replace($*)")},
         {.name = "regexp_extract",
          .usage = "regexp_extract(text, regex[, group])",
          .help = "A group of the first match: by default the first, or for 0 the whole match. An "
                  "empty string if nothing matches.",
          .examples = {{R"(regexp_extract('size=42kg', '(\\d+)(\\w+)', 2))", "kg"},
                       {"length(regexp_extract('none', '([0-9])'))", "0"}},
-         .bind = Costly(BindRegexExtract)},
+         .bind = Costly(BindRegexExtract),
+         .spark = SqlOnText("hive_UDFRegExpExtract($*)")},
     });
 
 }  // namespace

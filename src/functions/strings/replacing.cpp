@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "functions/parameters.h"
+#include "functions/spark/forms.h"
 #include "functions/text_buffer.h"
 #include "types/utf8.h"
 
@@ -89,7 +90,8 @@ const FunctionFamily kReplacing(
          .usage = "replace(text, sought, replacement)",
          .help = "The text with every occurrence of sought, which is not a pattern, replaced.",
          .examples = {{"replace('1.2.3', '.', '::')", "1::2::3"}},
-         .bind = Taking({kPrinted, kPrinted, kPrinted}, TypeKind::String, RowKernel(Replace()))},
+         .bind = Taking({kPrinted, kPrinted, kPrinted}, TypeKind::String, RowKernel(Replace())),
+         .spark = SqlOnText("if($1 = '', hive_UDFReplace($*), replace($*))")},
         {.name = "translate",
          .usage = "translate(text, from, to)",
          .help = "The text with each character of from replaced by the one at the same place in "
@@ -97,7 +99,8 @@ const FunctionFamily kReplacing(
          .examples = {{"translate('[a,b]', ',[]', ';')", "a;b"},
                       {"translate('一二三', '三一', '31')", "1二3"}},
          .bind = Taking({parameter::kText, parameter::kText, parameter::kText}, TypeKind::String,
-                        RowKernel(Translate()))},
+                        RowKernel(Translate())),
+         .spark = SameName},
     });
 
 }  // namespace

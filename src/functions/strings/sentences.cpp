@@ -3,6 +3,7 @@
 #include <utf8proc.h>
 
 #include "functions/parameters.h"
+#include "functions/spark/forms.h"
 #include "functions/strings/characters.h"
 #include "types/utf8.h"
 
@@ -164,7 +165,8 @@ const FunctionFamily kSentences(
                  "same for every language.",
          .examples = {{"sentences('Bees dance. Do well-fed drones weigh 0.2 g?')",
                        R"([["Bees","dance"],["Do","well-fed","drones","weigh","0.2","g"]])"}},
-         .bind = BindSentences},
+         .bind = BindSentences,
+         .spark = SameName},
     });
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "functions/parameters.h"
+#include "functions/spark/forms.h"
 #include "functions/strings/utf16.h"
 #include "types/utf8.h"
 
@@ -141,6 +142,13 @@ Binding BindElt(const CallSite& call) {
   return BindKernel(call, {parameter::kAnyAsInt, kPrinted}, TypeKind::String, Elt);
 }
 
+// Spark's differs on emoji, and on a start before the text's.
+std::string SpellSubstring(const SparkCall& call) {
+  return Spell(call,
+               "if(length($0) = octet_length($0) AND ($1 >= 0 OR $1 >= -octet_length($0)), "
+               "substr($*), hive_UDFSubstr($*))");
+}
+
 const FunctionFamily kSlicing(
     "Strings",
     {
@@ -152,36 +160,42 @@ const FunctionFamily kSlicing(
          .examples = {{"substr('honeycomb', 6)", "comb"},
                       {"substr('数据仓库', -2, 1)", "仓"},
                       {"substr('honeycomb', 0, 5)", "honey"}},
-         .bind = BindSubstring},
+         .bind = BindSubstring,
+         .spark = SpellSubstring},
         {.name = "substring_index",
          .usage = "substring_index(text, delimiter, count)",
          .help = "What comes before the count-th delimiter; if count is negative, what comes after "
                  "it, counting from the right.",
          .examples = {{"substring_index('10.2.3.4', '.', 2)", "10.2"},
                       {"substring_index('a/b/c.txt', '/', -1)", "c.txt"}},
-         .bind = Taking({kPrinted, kPrinted, kInt}, TypeKind::String, RowKernel(SubstringIndex))},
+         .bind = Taking({kPrinted, kPrinted, kInt}, TypeKind::String, RowKernel(SubstringIndex)),
+         .spark = SqlOnText("hive_GenericUDFSubstringIndex($*)")},
         {.name = "trim",
          .usage = "trim(text[, characters])",
          .help = "The text without spaces, or without the given characters, at either end. Tabs "
                  "are not spaces.",
          .examples = {{"concat('[', trim('  wax '), ']')", "[wax]"},
                       {"trim('--wax-+', '+-')", "wax"}},
-         .bind = BindTrim<true, true>},
+         .bind = BindTrim<true, true>,
+         .spark = SqlByCount(1, {"trim($0)", "trim(BOTH $1 FROM $0)"})},
         {.name = "ltrim",
          .usage = "ltrim(text[, characters])",
          .help = "Like trim, at the start only.",
          .examples = {{"concat('[', ltrim('  wax '), ']')", "[wax ]"}},
-         .bind = BindTrim<true, false>},
+         .bind = BindTrim<true, false>,
+         .spark = SqlByCount(1, {"ltrim($0)", "trim(LEADING $1 FROM $0)"})},
         {.name = "rtrim",
          .usage = "rtrim(text[, characters])",
          .help = "Like trim, at the end only.",
          .examples = {{"concat('[', rtrim('  wax '), ']')", "[  wax]"}},
-         .bind = BindTrim<false, true>},
+         .bind = BindTrim<false, true>,
+         .spark = SqlByCount(1, {"rtrim($0)", "trim(TRAILING $1 FROM $0)"})},
         {.name = "elt",
          .usage = "elt(n, text, ...)",
          .help = "The n-th of the texts, counting from 1; NULL if there is none.",
          .examples = {{"elt(2, 'egg', 'larva', 'pupa')", "larva"}, {"elt(4, 'egg')", "NULL"}},
-         .bind = BindElt},
+         .bind = BindElt,
+         .spark = SqlOnText("elt($*)")},
     });
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "functions/compiled_argument.h"
 #include "functions/parameters.h"
+#include "functions/spark/forms.h"
 #include "types/java_regex.h"
 
 namespace skep {
@@ -135,14 +136,16 @@ const FunctionFamily kSplitting(
              "The pieces of the text between matches of a regular expression, empty ones included.",
          .examples = {{"split('a,b,,c,', ',')", R"(["a","b","","c",""])"},
                       {R"(split('10.0|7', '\\|'))", R"(["10.0","7"])"}},
-         .bind = Taking({kPrinted, kPrinted}, Type::Array(TypeKind::String), SplitText())},
+         .bind = Taking({kPrinted, kPrinted}, Type::Array(TypeKind::String), SplitText()),
+         .spark = SqlOnText("split($0, if($1 = '', '(?:)', $1))")},
         {.name = "str_to_map",
          .usage = "str_to_map(text[, between[, within]])",
          .help = "A map of the entries in a text. The regular expression between (by default a "
                  "comma) parts the entries, and within (a colon) parts a key from its value.",
          .examples = {{"str_to_map('a:1,b')", R"({"a":"1","b":null})"},
                       {"str_to_map('x=1&y=2&x=3', '&', '=')", R"({"x":"3","y":"2"})"}},
-         .bind = BindTextToMap},
+         .bind = BindTextToMap,
+         .spark = Sql("hive_GenericUDFStringToMap($*)")},
     });
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "base/strings.h"
 #include "functions/parameters.h"
 #include "functions/registry.h"
+#include "functions/spark/forms.h"
 #include "functions/system/url_coding.h"
 #include "types/clock_text.h"
 #include "types/number_text.h"
@@ -191,6 +192,14 @@ Binding BindReflect2(const CallSite& call) {
   return BindMethod(call, InstanceMethods(), call.args[0].type.ToString(), 1, 1);
 }
 
+// The other classes' methods are bound with conversions that Java would not make.
+std::string SpellReflect(const SparkCall& call) {
+  const std::string& owner = SparkConstant(call, 0).bytes();
+  if (owner == "java.util.UUID") return "uuid()";
+  if (!owner.starts_with("java.net.")) RefuseOnSpark(call, "of " + owner);
+  return Spell(call, "if($2 IS NULL, NULL, reflect($*))");
+}
+
 const FunctionFamily kReflect(
     "Session and system",
     {
@@ -206,6 +215,7 @@ const FunctionFamily kReflect(
                        "蜂 hive"},
                       {"java_method('java.lang.Integer', 'parseInt', 'ff', 16)", "255"}},
          .bind = BindReflect,
+         .spark = SpellReflect,
          .is_volatile = true},
         {.name = "reflect2",
          .usage = "reflect2(value, method, argument, ...)",

@@ -8,6 +8,7 @@
 
 #include "base/confinement.h"
 #include "functions/parameters.h"
+#include "functions/spark/forms.h"
 
 namespace skep {
 namespace {
@@ -69,25 +70,28 @@ const FunctionFamily kSession(
          .usage = "current_database()",
          .help = "The name of the database in use.",
          .examples = {{"current_database()", "default"}},
-         .bind =
-             [](const CallSite& call) { return ConstantText(call, call.environment.database); }},
+         .bind = [](const CallSite& call) { return ConstantText(call, call.environment.database); },
+         .spark = AsLiteral},
         {.name = "current_user",
          .aliases = {"logged_in_user"},
          .usage = "current_user()",
          .help = "The name of the user who runs the session.",
          .examples = {{"current_user() IS NOT NULL", "true"}},
-         .bind = BindCurrentUser},
+         .bind = BindCurrentUser,
+         .spark = AsLiteral},
         {.name = "current_groups",
          .usage = "current_groups()",
          .help = "An array of the names of that user's groups.",
          .examples = {{"size(current_groups()) > 0", "true"}},
-         .bind = BindCurrentGroups},
+         .bind = BindCurrentGroups,
+         .spark = AsLiteral},
         {.name = "version",
          .usage = "version()",
          .help = "The version of Hive whose answers skep gives, in Hive's form of a number and a "
                  "revision.",
          .examples = {{"version()", "3.1.3 rskep"}},
-         .bind = [](const CallSite& call) { return ConstantText(call, "3.1.3 rskep"); }},
+         .bind = [](const CallSite& call) { return ConstantText(call, "3.1.3 rskep"); },
+         .spark = AsLiteral},
         {.name = "in_file",
          .usage = "in_file(text, path)",
          .help = "Whether the text is a whole line of a local file, which is read once.",

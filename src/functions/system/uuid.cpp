@@ -3,6 +3,7 @@
 #include <array>
 
 #include "functions/signature.h"
+#include "functions/spark/forms.h"
 
 namespace skep {
 namespace {
@@ -48,6 +49,7 @@ const FunctionFamily kUuid("Session and system",
                                       return Binding{.result = TypeKind::String,
                                                      .kernel = UuidKernel};
                                     },
+                                .spark = SameName,
                                 .is_volatile = true},
                            });
 
