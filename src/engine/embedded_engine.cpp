@@ -7,6 +7,7 @@
 #include "base/settings.h"
 #include "engine/duckdb/database.h"
 #include "engine/pipeline.h"
+#include "engine/row_estimates.h"
 #include "engine/transform.h"
 #include "formats/columnar/module.h"
 #include "plan/plan_walk.h"
@@ -30,14 +31,7 @@ class EmbeddedEngine final : public Engine, private ParquetShortcut {
       : scratch_folder_(std::move(scratch_folder)) {}
 
   void Execute(std::span<const Delivery> deliveries, const ExecutionContext& context) override {
-    cancelled_ = false;
-    if (EmbeddedDatabase::Limits limits = LimitsOf(*context.environment.settings);
-        limits != limits_) {
-      const std::scoped_lock lock(database_mutex_);
-      database_.reset();
-      limits_ = std::move(limits);
-    }
-    const Execution execution{context, cancelled_, limits_.threads, this};
+    const Execution execution = Start(context);
     try {
       Run(deliveries, execution);
     } catch (...) {
@@ -47,6 +41,10 @@ class EmbeddedEngine final : public Engine, private ParquetShortcut {
     CleanUp();
   }
 
+  RowEstimate EstimateRows(const PlanPtr& scan, const ExecutionContext& context) override {
+    return estimates_.Of(scan, Start(context), true);
+  }
+
   void Cancel() override {
     cancelled_ = true;
     const std::scoped_lock lock(database_mutex_);
@@ -54,6 +52,17 @@ class EmbeddedEngine final : public Engine, private ParquetShortcut {
   }
 
  private:
+  Execution Start(const ExecutionContext& context) {
+    cancelled_ = false;
+    if (EmbeddedDatabase::Limits limits = LimitsOf(*context.environment.settings);
+        limits != limits_) {
+      const std::scoped_lock lock(database_mutex_);
+      database_.reset();
+      limits_ = std::move(limits);
+    }
+    return {context, cancelled_, limits_.threads, this, estimates_};
+  }
+
   std::unique_ptr<SplitReader> MakeReader(ColumnarScan scan) override {
     return database().MakeParquetReader(std::move(scan));
   }
@@ -91,6 +100,7 @@ class EmbeddedEngine final : public Engine, private ParquetShortcut {
   }
 
   void CleanUp() {
+    estimates_.Clear();
     for (const auto& [plan, table] : std::exchange(shared_, {})) database().Drop(table);
     std::error_code ignored;  // The next process clears what is left.
     for (const std::string& spool : std::exchange(spools_, {}))
@@ -111,6 +121,7 @@ class EmbeddedEngine final : public Engine, private ParquetShortcut {
   std::mutex database_mutex_;  // Against Cancel.
   std::unique_ptr<EmbeddedDatabase> database_;
   std::atomic<bool> cancelled_ = false;
+  RowEstimates estimates_;
   SharedTables shared_;
   std::vector<std::string> spools_;
 };

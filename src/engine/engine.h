@@ -7,6 +7,7 @@
 #include "base/notice.h"
 #include "formats/row_sink.h"
 #include "plan/plan.h"
+#include "plan/row_estimate.h"
 
 namespace skep {
 
@@ -29,6 +30,8 @@ class Engine {
 
   // Runs the plans of one statement. All lanes are closed and all pieces appended on return.
   virtual void Execute(std::span<const Delivery> deliveries, const ExecutionContext& context) = 0;
+  // A guess, for a Scan whose files are resolved. An engine that plans for itself makes none.
+  virtual RowEstimate EstimateRows(const PlanPtr& /*scan*/, const ExecutionContext&) { return {}; }
   // Makes a running Execute throw. Safe to call from another thread.
   virtual void Cancel() = 0;
 };

@@ -8,6 +8,8 @@
 #include "base/format.h"
 #include "base/strings.h"
 #include "engine/expr_printer.h"
+#include "engine/group_sizes.h"
+#include "engine/row_estimates.h"
 #include "plan/join_terms.h"
 #include "plan/plan_walk.h"
 
@@ -72,9 +74,8 @@ class PlanPrinter {
   // What follows FROM.
   std::string From(const PlanPtr& plan) {
     if (plan->inputs.empty()) {
-      std::unique_ptr<RowSource> rows = MakeSource(plan, execution_);
-      const RowEstimate estimate = rows->EstimateRows(has_several_sources_);
-      program_.sources.push_back({std::move(rows), plan->output, estimate});
+      const RowEstimate estimate = execution_.estimates.Of(plan, execution_, has_several_sources_);
+      program_.sources.push_back({MakeSource(plan, execution_), plan->output, estimate});
       const std::string scan = Format("skep_scan({0}) AS s{0}", program_.sources.size() - 1);
       // DuckDB then drops all that is joined with it.
       return estimate.passing == 0 ? Format("(SELECT * FROM {} WHERE FALSE)", scan) : scan;
@@ -256,6 +257,9 @@ std::unique_ptr<Program> Compile(const PlanPtr& plan, const SharedTables& shared
   int sources = 0;
   ForEachNode(plan, [&](const PlanPtr& node) {
     sources += node->inputs.empty() || node->As<Shared>() ? 1 : 0;
+    if (node->As<Aggregate>() != nullptr && execution.threads <= Program::kFewThreads) {
+      program->has_tiny_groups = program->has_tiny_groups || HasTinyGroups(*node, execution);
+    }
   });
   program->sql = PlanPrinter(*program, shared, execution, sources > 1).Query(plan);
   return program;

@@ -22,11 +22,6 @@ class RowCursor {
   virtual void Narrow(Selection rows) = 0;
 };
 
-struct RowEstimate {
-  uint64_t stored = 0;
-  uint64_t passing = 0;  // The scan's filters. 0 only if there is certainly none.
-};
-
 // The rows of a Scan or Values node, in parts that threads can read side by side.
 class RowSource {
  public:
@@ -39,12 +34,15 @@ class RowSource {
   virtual RowEstimate EstimateRows(bool look) const = 0;
 };
 
+class RowEstimates;
+
 // One statement while it runs.
 struct Execution {
   const ExecutionContext& context;
   const std::atomic<bool>& cancelled;
   size_t threads;
   ParquetShortcut* parquet;
+  RowEstimates& estimates;
 
   void CheckCancelled() const {
     if (cancelled.load(std::memory_order_relaxed)) throw Error(ErrorCode::Execution, "interrupted");

@@ -1,6 +1,7 @@
 #include "plan/plan_walk.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace skep {
 namespace {
@@ -199,6 +200,12 @@ std::vector<PlanPtr> MapRootsFirst(std::vector<PlanPtr> roots, const PlanMapper&
   for (const PlanPtr& input : shared) mapped[input] = RelinkShared(mapped[input], mapped);
   for (PlanPtr& root : roots) root = RelinkShared(root, mapped);
   return roots;
+}
+
+PlanPtr ShareAs(PlanPtr input, Schema output) {
+  Shared shared{std::vector<size_t>(output.size())};
+  std::iota(shared.picks.begin(), shared.picks.end(), 0);
+  return MakePlan(std::move(shared), {std::move(input)}, std::move(output));
 }
 
 PlanPtr KeepColumns(PlanPtr input, const Schema& columns) {

@@ -50,6 +50,9 @@ PlanPtr KeepColumns(PlanPtr input, const Schema& columns);
 // A Project of all the input's columns and then these.
 PlanPtr AddColumns(PlanPtr input, std::span<const ExprPtr> exprs, const Schema& columns);
 
+// A Shared that gives all the input's columns as `output`.
+PlanPtr ShareAs(PlanPtr input, Schema output);
+
 // The columns that a subquery's plan reads from the queries around it.
 std::vector<ColumnId> OuterColumns(const PlanPtr& plan);
 bool IsVolatile(const PlanPtr& plan);

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <numeric>
 
 #include "plan/plan_walk.h"
 #include "rewrite/passes.h"
@@ -22,10 +21,7 @@ PlanPtr Break(const PlanPtr& plan, int& height, ColumnIds& ids) {
   if (++height < kMaxStack || result->output.empty() || !OuterColumns(result).empty())
     return result;
   height = 0;
-  std::vector<size_t> picks(result->output.size());
-  std::iota(picks.begin(), picks.end(), 0);
-  return MakePlan(Shared{std::move(picks)}, {MakeProject(result, RefsTo(result->output), ids)},
-                  result->output);
+  return ShareAs(MakeProject(result, RefsTo(result->output), ids), result->output);
 }
 
 }  // namespace

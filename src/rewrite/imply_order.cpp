@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "plan/packed_keys.h"
 #include "plan/plan_walk.h"
 #include "rewrite/passes.h"
 
@@ -33,12 +34,6 @@ void AppendKeys(std::vector<SortKey>& keys, const std::vector<SortKey>& tie_brea
   for (const SortKey& key : tie_breakers) {
     if (present.insert(key.expr).second) keys.push_back(key);
   }
-}
-
-std::vector<SortKey> Ascending(const std::vector<ExprPtr>& exprs) {
-  std::vector<SortKey> keys;
-  for (const ExprPtr& expr : exprs) keys.push_back({expr});
-  return keys;
 }
 
 // Whether more sort keys only settle what the call would otherwise leave to chance.

@@ -1,14 +1,12 @@
 // `row_number() ... = 1` becomes an aggregate: the least of each group's rows, packed into bytes
 // that sort as the window does. Any other bound on a rank puts a cheap filter under the window.
 
-#include <unistd.h>
-
 #include <algorithm>
 
-#include "base/settings.h"
-#include "functions/ranking/sort_bytes.h"
+#include "plan/packed_keys.h"
 #include "plan/plan_walk.h"
 #include "rewrite/passes.h"
+#include "rewrite/sizes.h"
 
 namespace skep {
 namespace {
@@ -38,43 +36,8 @@ std::optional<int64_t> HighestRank(const Expr& term, ColumnId rank) {
   return std::nullopt;
 }
 
-// The aggregate keeps packed rows where they cannot spill, so they must be sure to fit.
-bool FitsInMemory(const PlanPtr& plan, const Settings& settings) {
-  constexpr uint64_t kBytesInMemoryPerByteOnDisk = 8;
-  uint64_t bytes = 0;
-  bool is_known = settings.Text("skep.memory.limit").empty();
-  ForEachNode(plan, [&](const PlanPtr& node) {
-    if (node->As<Shared>() != nullptr)
-      is_known = is_known && FitsInMemory(node->inputs[0], settings);
-    if (node->As<Scan>() == nullptr) return;
-    for (const FileGroup& group : *node->As<Scan>()->files) {
-      for (const DataFile& file : group.files) bytes += file.size;
-    }
-  });
-  const auto memory = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  return is_known && bytes * kBytesInMemoryPerByteOnDisk < memory;
-}
-
 ExprPtr Text(std::string_view text) { return MakeLiteral(Value::Bytes(text), TypeKind::String); }
 ExprPtr Integer(int64_t number) { return MakeLiteral(Value::Integer(number), TypeKind::Int); }
-
-// The directions of the keys and then the keys, as the functions of sort_bytes.h take them.
-std::vector<ExprPtr> SortArguments(const std::vector<SortKey>& keys) {
-  std::string directions;
-  std::vector<ExprPtr> args{nullptr};
-  for (const SortKey& key : keys) {
-    directions += DirectionLetter(key.descending, key.nulls_first);
-    args.push_back(key.expr);
-  }
-  args[0] = Text(directions);
-  return args;
-}
-
-bool CanPack(const std::vector<SortKey>& keys) {
-  return std::ranges::all_of(keys, [](const SortKey& key) {
-    return key.expr->type.IsPrimitive() && !key.expr->is_volatile && !key.expr->has_subquery;
-  });
-}
 
 PlanPtr FirstRowOfEachGroup(const Plan& plan, RewriteContext& context) {
   const Window& window = *plan.As<Window>();
@@ -95,34 +58,26 @@ PlanPtr FirstRowOfEachGroup(const Plan& plan, RewriteContext& context) {
                 [&](const SortKey& key) { return !sources.emplace(key.expr, nullptr).second; });
   if (!CanPack(packed)) return nullptr;
 
-  Schema unpacked;
-  std::vector<ExprPtr> unpacking;
   if (!packed.empty()) {
-    std::vector<ExprPtr> args = SortArguments(packed);
-    aggregate.calls.push_back(
-        {MakeCall("min", {MakeCall("sort_bytes", args, environment)}, environment)});
+    aggregate.calls.push_back({MakeCall("min", {PackKeys(packed, environment)}, environment)});
     groups.push_back({context.ids.Next(), TypeKind::Binary});
-    for (size_t i = 1; i < args.size(); ++i) args[i] = MakeLiteral({}, args[i]->type);
-    args.push_back(groups.back().Ref());
-    unpacking.push_back(MakeCall("from_sort_bytes", std::move(args), environment));
-    unpacked.push_back({context.ids.Next(), unpacking[0]->type});
-    for (size_t i = 0; i < packed.size(); ++i) {
-      const std::string& field = unpacked[0].type.fields()[i].name;
-      sources[packed[i].expr] = MakeCall("member", {unpacked[0].Ref(), Text(field)}, environment);
-    }
+  }
+  PlanPtr grouped = MakePlan(std::move(aggregate), {input}, groups);
+  if (!packed.empty()) {
+    const std::vector<ExprPtr> members =
+        UnpackKeys(grouped, groups.back().Ref(), packed, context.ids, environment);
+    for (size_t i = 0; i < packed.size(); ++i) sources[packed[i].expr] = members[i];
   }
   Project project;
   for (const PlanColumn& column : input->output) project.exprs.push_back(sources.at(column.Ref()));
   project.exprs.resize(plan.output.size(), Integer(1));
-  const PlanPtr grouped = MakePlan(std::move(aggregate), {input}, std::move(groups));
-  return MakePlan(std::move(project), {AddColumns(grouped, unpacking, unpacked)}, plan.output);
+  return MakePlan(std::move(project), {grouped}, plan.output);
 }
 
 PlanPtr FilterBeforeRanking(const PlanPtr& plan, std::string_view ranking, int64_t highest,
                             const Environment& environment) {
   const Window& window = *plan->As<Window>();
-  std::vector<SortKey> keys;
-  for (const ExprPtr& key : window.partition) keys.push_back({key});
+  std::vector<SortKey> keys = Ascending(window.partition);
   keys.insert(keys.end(), window.order.begin(), window.order.end());
   // Packing tells 0.0 from -0.0, which a rank takes for a tie.
   const bool splits_peers =
@@ -149,6 +104,7 @@ PlanPtr Spare(const Filter& filter, const PlanPtr& plan, RewriteContext& context
       const std::optional<int64_t> highest = HighestRank(*term, rank);
       if (!highest || *highest < 1 || *highest > kLargestRank) continue;
       const std::string_view ranking = NameOf(window.calls[i]);
+      // The aggregate keeps packed rows where they cannot spill.
       if (*highest == 1 && ranking == "row_number" && !window.partition.empty() &&
           FitsInMemory(plan, *context.environment.settings)) {
         if (PlanPtr first = FirstRowOfEachGroup(*plan, context)) return first;

@@ -42,6 +42,15 @@ PlanPtr FoldJoinConditions(const PlanPtr& plan, RewriteContext& context);
 // Comes before ComputeRepeatsOnce.
 PlanPtr ShareJsonParses(const PlanPtr& plan, RewriteContext& context);
 
+// Turns a FULL JOIN that DuckDB could not hash into two joins that it can.
+PlanPtr SplitFullJoins(const PlanPtr& plan, RewriteContext& context);
+
+// Groups many rows by all their keys before it groups them by each set of those.
+PlanPtr GroupBeforeRollup(const PlanPtr& plan, RewriteContext& context);
+
+// Groups the rows of a join by a number that stands for a small table's strings.
+PlanPtr NumberJoinedKeys(const PlanPtr& plan, RewriteContext& context);
+
 // Stores the rows at every tenth of a stack of groupings and windows, since the time that DuckDB
 // takes to plan one doubles with each level.
 PlanPtr BreakDeepStacks(const PlanPtr& plan, RewriteContext& context);

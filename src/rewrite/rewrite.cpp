@@ -36,6 +36,9 @@ std::vector<PlanPtr> Rewrite(std::vector<PlanPtr> plans, Audience audience,
   if (IsEnabled("share_json_parses", settings)) run(ShareJsonParses);
   if (IsEnabled("compute_repeats_once", settings)) run(ComputeRepeatsOnce);
   plans = PruneColumns(std::move(plans));
+  if (IsEnabled("split_full_joins", settings)) run(SplitFullJoins);
+  if (IsEnabled("group_before_rollup", settings)) run(GroupBeforeRollup);
+  if (IsEnabled("number_joined_keys", settings)) run(NumberJoinedKeys);
   if (IsEnabled("break_deep_stacks", settings)) run(BreakDeepStacks);
   ValidatePlans(plans);
   return plans;

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "plan/plan.h"
+#include "plan/row_estimate.h"
 
 namespace skep {
 
@@ -10,6 +12,8 @@ struct RewriteContext {
   const Environment& environment;
   ColumnIds& ids;
   FileLister& files;
+  // For a Scan whose files are resolved. Without it, the passes that depend on sizes do nothing.
+  std::function<RowEstimate(const PlanPtr&)> estimate;
 };
 
 // Who takes a plan's rows, which decides how much of their order is paid for.

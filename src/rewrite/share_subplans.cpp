@@ -2,7 +2,6 @@
 // rows are worth computing once. A bare join is not: its conditions may still be in a Filter above.
 
 #include <algorithm>
-#include <numeric>
 
 #include "plan/plan_walk.h"
 #include "plan/same_plan.h"
@@ -64,9 +63,7 @@ class SubplanSharer {
     if (entry == original_of_.end() || entry->second->uses == 1) return MapChildren(node, replace);
     Original& original = *entry->second;
     if (!original.shared_input) original.shared_input = MapChildren(original.plan, replace);
-    Shared shared{std::vector<size_t>(node->output.size())};
-    std::iota(shared.picks.begin(), shared.picks.end(), 0);
-    return MakePlan(std::move(shared), {original.shared_input}, node->output);
+    return ShareAs(original.shared_input, node->output);
   }
 
   std::unordered_map<PlanPtr, size_t> hashes_;

@@ -55,6 +55,9 @@ std::vector<PlanPtr> Context::Rewritten(std::vector<PlanPtr> plans, Audience aud
   const std::unique_ptr<FileLister> snapshot =
       files == nullptr ? TakeSnapshot(warehouse()) : nullptr;
   RewriteContext rewriting{environment_, ids_, files != nullptr ? *files : *snapshot};
+  rewriting.estimate = [&](const PlanPtr& scan) {
+    return session_.engine().EstimateRows(scan, {environment_, notify_});
+  };
   return Rewrite(std::move(plans), audience, rewriting);
 }
 

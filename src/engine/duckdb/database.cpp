@@ -4,6 +4,7 @@
 #include <duckdb/main/connection.hpp>
 #include <duckdb/main/database.hpp>
 #include <duckdb/main/extension_helper.hpp>
+#include <duckdb/parallel/task_scheduler.hpp>
 
 #include "base/format.h"
 #include "engine/duckdb/callbacks.h"
@@ -75,19 +76,31 @@ Error Explain(const duckdb::ErrorData& error) {
 
 struct EmbeddedDatabase::State {
   State(const Limits& limits, const std::string& spill_folder)
-      : database(Open(limits, spill_folder)), connection(database) {}
+      : has_memory_limit(!limits.memory.empty()),
+        database(Open(limits, spill_folder)),
+        connection(database) {}
 
   void Run(Program& program, const std::string& sql) {
     running.program = &program;
+    ChooseGrouping(program);
     const auto result = connection.Query(sql);
     program.failure.Rethrow();
     if (result->HasError()) throw Explain(result->GetErrorObject());
+  }
+
+  // Threads that DuckDB takes to be the caller's count towards its choice, though none is started.
+  void ChooseGrouping(const Program& program) const {
+    duckdb::DBConfigOptions& options = database.instance->config.options;
+    const bool deals_rows = program.has_tiny_groups && !has_memory_limit;
+    options.external_threads = deals_rows ? Program::kFewThreads + 2 - options.maximum_threads : 1;
+    duckdb::TaskScheduler::GetScheduler(*database.instance).RelaunchThreads();
   }
 
   duckdb::ClientConfig& config() const {
     return duckdb::ClientConfig::GetConfig(*connection.context);
   }
 
+  bool has_memory_limit;
   RunningProgram running;
   duckdb::DuckDB database;
   duckdb::Connection connection;
