@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "plan/named_source.h"
 #include "plan/plan.h"
 #include "syntax/ast_query.h"
 
@@ -45,6 +46,7 @@ struct AnalyzerContext {
   NameLookup& names;
   const Environment& environment;
   ColumnIds& ids;
+  std::vector<NamedSource>& sources;  // Gains each table and view that FROM mentions.
 };
 
 struct AnalyzedQuery {

@@ -84,12 +84,21 @@ Relation PlanTable(const ast::TableSource& source, Analysis& analysis) {
     return std::move(*common);
   }
   const TablePtr table = WithProperties(LookUpTable(source.table, analysis), source.properties);
+  NamedSource named{table, source.table.span};
+  Relation relation;
   if (table->kind == TableKind::View) {
     RefuseSample(source);
-    return PlanView(*table, alias, source.table.span, analysis);
+    relation = PlanView(*table, alias, source.table.span, analysis);
+    for (const ScopeColumn& column : relation.scope.columns()) {
+      named.view_columns.push_back(column.value->AsColumn()->id);
+    }
+  } else {
+    relation = source.sample ? SampleTable(table, alias, *source.sample, analysis)
+                             : ScanTable(table, alias, analysis);
   }
-  return source.sample ? SampleTable(table, alias, *source.sample, analysis)
-                       : ScanTable(table, alias, analysis);
+  named.plan = relation.plan;
+  analysis.context.sources.push_back(std::move(named));
+  return relation;
 }
 
 Relation ScanTable(const TablePtr& table, const std::string& alias, const Analysis& analysis,

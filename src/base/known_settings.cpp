@@ -92,6 +92,8 @@ constexpr KnownSetting kSettings[] = {
     {"skep.epoch.time.zone", Text, "",
      "The zone of `unix_timestamp` and `from_unixtime`. Empty means the session's; `UTC` gives "
      "stock Hive 3.1's answers."},
+    {"skep.lineage.record", Flag, "true",
+     "Record what each write was made from, for `skep lineage`."},
     {"skep.memory.limit", Text, "",
      "Memory that a statement may use before it spills to disk, such as `4GB`. Empty means 80% of "
      "the machine's. Joins, groups and sorts need 256MB for each thread, and use fewer threads to "

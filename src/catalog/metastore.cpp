@@ -3,14 +3,12 @@
 #include <SQLiteCpp/Database.h>
 #include <SQLiteCpp/Statement.h>
 #include <SQLiteCpp/Transaction.h>
-#include <fcntl.h>
-#include <sys/file.h>
 
 #include <iterator>
 
-#include "base/descriptor.h"
 #include "base/error.h"
 #include "base/format.h"
+#include "catalog/sqlite_files.h"
 
 namespace skep {
 namespace {
@@ -98,6 +96,19 @@ Metastore::Metastore(std::string folder) : folder_(std::move(folder)) {
   }
 }
 
+Metastore::Metastore(std::string folder, Copy /*copy*/) : folder_(std::move(folder)) {
+  try {
+    database_ = std::make_unique<SQLite::Database>(":memory:",
+                                                   SQLite::OPEN_READWRITE | SQLite::OPEN_NOMUTEX);
+    CopyDatabase(folder_, kFileName, *database_);
+    Upgrade();
+    // Other processes' commits must not look like ones to undo, or to clear away.
+    database_->exec("DELETE FROM commits");
+  } catch (const SQLite::Exception& cause) {
+    Fail(cause);
+  }
+}
+
 Metastore::~Metastore() = default;
 
 void Metastore::Transact(const std::function<void()>& change) {
@@ -118,10 +129,11 @@ void Metastore::Fail(const std::exception& cause) const {
 int64_t Metastore::Version() { return database_->execAndGet("PRAGMA user_version").getInt64(); }
 
 void Metastore::Migrate() {
-  // When two processes switch to WAL at once SQLite fails one instead of making it wait.
-  const Descriptor turn(folder_, O_RDONLY);
-  if (flock(turn.get(), LOCK_EX) != 0) throw SystemError("lock", folder_);
+  const Descriptor turn = TakeTurnToCreate(folder_);
+  Upgrade();
+}
 
+void Metastore::Upgrade() {
   const int64_t found = Version();
   if (found < 0 || found > kVersion) {
     throw Error(ErrorCode::Ddl,

@@ -47,6 +47,9 @@ class Metastore {
   // Creates the file or upgrades it as needed, and refuses one from a later version of skep.
   // `folder` exists.
   explicit Metastore(std::string folder);
+  // A copy in memory, without the journal. The folder need not exist, and stays as it is.
+  struct Copy {};
+  Metastore(std::string folder, Copy);
   ~Metastore();
 
   const std::string& folder() const { return folder_; }
@@ -69,6 +72,7 @@ class Metastore {
   [[noreturn]] void Fail(const std::exception& cause) const;
   int64_t Version();
   void Migrate();
+  void Upgrade();
 
   std::string folder_;
   std::unique_ptr<SQLite::Database> database_;

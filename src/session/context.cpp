@@ -1,5 +1,6 @@
 #include "session/context.h"
 
+#include <algorithm>
 #include <chrono>
 
 #include "base/format.h"
@@ -7,6 +8,7 @@
 #include "session/java/lookup.h"
 #include "session/printed_constants.h"
 #include "session/receiver.h"
+#include "session/rehearsal.h"
 #include "session/result_sinks.h"
 #include "session/session_state.h"
 #include "storage/snapshot.h"
@@ -34,7 +36,7 @@ Context::Context(SessionState& session, NoticeHandler notify)
     : session_(session),
       notify_(std::move(notify)),
       environment_{&session.settings, Now(), session.database, session.user},
-      analyzer_{*this, environment_, ids_} {
+      analyzer_{*this, environment_, ids_, named_sources_} {
   TimeZone::SetDisplayed(TimeZone::OfSession(session.settings));
 }
 
@@ -46,12 +48,18 @@ const std::string& Context::DatabaseOf(const ast::TableName& name) const {
   return name.database.empty() ? session_.database : name.database;
 }
 
+bool Context::IsRehearsal() const { return session_.rehearsal != nullptr; }
+
 Warehouse& Context::warehouse() { return session_.warehouse(); }
 
 Catalog& Context::catalog() { return warehouse().catalog(); }
 
 std::vector<PlanPtr> Context::Rewritten(std::vector<PlanPtr> plans, Audience audience,
                                         FileLister* files) {
+  if (IsRehearsal()) {
+    std::ranges::copy(plans, std::back_inserter(session_.rehearsal->outcome.plans));
+    return plans;
+  }
   const std::unique_ptr<FileLister> snapshot =
       files == nullptr ? TakeSnapshot(warehouse()) : nullptr;
   RewriteContext rewriting{environment_, ids_, files != nullptr ? *files : *snapshot};
@@ -65,6 +73,7 @@ void Context::Execute(std::vector<Delivery> deliveries, Audience audience, FileL
   std::vector<PlanPtr> plans;
   for (const Delivery& delivery : deliveries) plans.push_back(delivery.plan);
   plans = Rewritten(std::move(plans), audience, files);
+  if (IsRehearsal()) return;
   for (size_t i = 0; i < plans.size(); ++i) deliveries[i].plan = plans[i];
   CheckInterrupt();
   session_.engine().Execute(deliveries, {environment_, notify_, session_.files_folder});

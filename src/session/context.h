@@ -34,6 +34,9 @@ class Context : private NameLookup {
 
   // For the functions of analyzer/analyzer.h.
   const AnalyzerContext& analyzer() const { return analyzer_; }
+  const std::vector<NamedSource>& named_sources() const { return named_sources_; }
+  // See session/rehearsal.h. Execute then delivers no rows.
+  bool IsRehearsal() const;
 
   // Rewrites the analyzer's plans, together, and runs each into its sink. What they scan stays
   // reachable until this returns. Without `files`, tables are listed by the warehouse.
@@ -71,6 +74,7 @@ class Context : private NameLookup {
   NoticeHandler notify_;
   Environment environment_;
   ColumnIds ids_;
+  std::vector<NamedSource> named_sources_;
   AnalyzerContext analyzer_;
   std::vector<ast::ExprPtr> stand_ins_;
   bool acknowledged_ = false;

@@ -4,6 +4,7 @@
 
 #include "base/confinement.h"
 #include "engine/engine.h"
+#include "lineage/store.h"
 #include "storage/paths.h"
 #include "storage/warehouse.h"
 
@@ -39,6 +40,7 @@ SessionState::~SessionState() = default;
 Warehouse& SessionState::warehouse() {
   if (warehouse_ == nullptr) warehouse_ = std::make_unique<Warehouse>();
   if (IsConfined(settings)) warehouse_->Confine();
+  if (rehearsal != nullptr) warehouse_->Rehearse();
   return *warehouse_;
 }
 

@@ -17,6 +17,10 @@ class Engine;
 class Warehouse;
 struct JavaFunction;
 struct Macro;
+struct Rehearsal;
+namespace lineage {
+class Store;
+}
 
 // What lasts from one statement to the next.
 struct SessionState {
@@ -49,6 +53,10 @@ struct SessionState {
   Properties jars;
   std::string files_folder;  // Holds a link to each of `files`. Empty until one is added.
   std::atomic<bool> interrupted = false;
+  Rehearsal* rehearsal = nullptr;  // Set before the first statement, or never.
+  // Opened by the first write that they record.
+  std::unique_ptr<lineage::Store> lineage;
+  std::unique_ptr<lineage::Store> temporary_lineage;
 
  private:
   std::unique_ptr<Warehouse> warehouse_;

@@ -51,6 +51,7 @@ LockFile::Held AwaitLock(Warehouse& warehouse, LockId id, LockMode mode) {
 }  // namespace
 
 WriteLocks::WriteLocks(Warehouse& warehouse, const std::vector<std::string>& names) {
+  if (warehouse.is_rehearsal()) return;
   // Every process takes them in the same order, so none can deadlock.
   std::map<LockId, LockMode> wanted;
   for (const std::string& name : names) {
@@ -72,6 +73,7 @@ Commit::~Commit() {
 }
 
 std::string Commit::StagingFolder(const std::string& target) {
+  if (warehouse_.is_rehearsal()) throw Error(ErrorCode::Internal, "a rehearsal staged files");
   const std::string& folder =
       staging_folders_.emplace_back(warehouse_.scratch().StagingPath(target));
   CreateFolders(folder);
@@ -87,6 +89,7 @@ void Commit::Publish(std::string staged_file, std::string path) {
 }
 
 void Commit::PublishCopy(const std::string& file, std::string path) {
+  if (warehouse_.is_rehearsal()) return;
   std::string& staging = copy_folders_[ParentPath(path)];
   if (staging.empty()) staging = StagingFolder(ParentPath(path));
   const std::string copy = JoinPath(staging, std::to_string(requests_.size()));
@@ -134,6 +137,7 @@ bool Commit::IsTemporary() const {
 }
 
 void Commit::Apply(const std::function<void(TrashId)>& change_catalog) {
+  if (warehouse_.is_rehearsal()) return ApplyUnrecorded({}, false, change_catalog);
   if (IsTemporary()) {
     const std::vector<FileStep> steps =
         PlanSteps(warehouse_, requests_, StagingFolder(requests_[0].path));

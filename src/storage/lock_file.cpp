@@ -29,7 +29,7 @@ LockId NameLock(std::string_view name) { return InRegion(2, std::hash<std::strin
 LockId LeaseLock(int64_t last_commit) { return InRegion(3, last_commit); }
 
 LockFile::Held::~Held() {
-  if (file_ == nullptr) return;
+  if (file_ == nullptr || !file_->descriptor_.is_open()) return;
   struct flock range = Range(F_UNLCK, id_);
   fcntl(file_->descriptor_.get(), F_OFD_SETLK, &range);
 }
@@ -40,6 +40,7 @@ LockFile::LockFile(const std::string& state_folder) : path_(state_folder + "/loc
 }
 
 LockFile::Held LockFile::Lock(LockId id, LockMode mode) {
+  if (!descriptor_.is_open()) return {*this, id};
   struct flock range = Range(mode == LockMode::Shared ? F_RDLCK : F_WRLCK, id);
   if (TEMP_FAILURE_RETRY(fcntl(descriptor_.get(), F_OFD_SETLKW, &range)) != 0) {
     throw SystemError("lock", path_);
@@ -48,6 +49,7 @@ LockFile::Held LockFile::Lock(LockId id, LockMode mode) {
 }
 
 std::optional<LockFile::Held> LockFile::TryLock(LockId id, LockMode mode) {
+  if (!descriptor_.is_open()) return Held(*this, id);
   struct flock range = Range(mode == LockMode::Shared ? F_RDLCK : F_WRLCK, id);
   if (fcntl(descriptor_.get(), F_OFD_SETLK, &range) == 0) return Held(*this, id);
   if (errno != EAGAIN && errno != EACCES) throw SystemError("lock", path_);

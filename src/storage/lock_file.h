@@ -43,6 +43,8 @@ class LockFile {
 
   // Creates the state folder if need be.
   explicit LockFile(const std::string& state_folder);
+  // For a session that shares nothing: every lock is granted at once.
+  LockFile() = default;
 
   [[nodiscard]] Held Lock(LockId id, LockMode mode);
   [[nodiscard]] std::optional<Held> TryLock(LockId id, LockMode mode = LockMode::Exclusive);

@@ -29,6 +29,7 @@ std::string DefaultStateFolder() {
 
 struct Warehouse::Opened {
   explicit Opened(const std::string& folder) : metastore(folder) {}
+  Opened(const std::string& folder, Metastore::Copy copy) : metastore(folder, copy) {}
 
   Metastore metastore;
   Catalog catalog{metastore};
@@ -69,6 +70,7 @@ std::vector<FileStatus> Warehouse::Glob(std::string_view location) const {
 
 Warehouse::Opened& Warehouse::Open() {
   if (opened_) return *opened_;
+  if (is_rehearsal_) return *(opened_ = std::make_unique<Opened>(state_folder_, Metastore::Copy{}));
   LockFile& lock_file = locks();
   opened_ = std::make_unique<Opened>(state_folder_);
   // If this fails, so will the first statement that needs it done.
@@ -85,7 +87,8 @@ Journal& Warehouse::journal() { return Open().journal; }
 Metastore& Warehouse::metastore() { return Open().metastore; }
 
 LockFile& Warehouse::locks() {
-  if (!locks_) locks_ = std::make_unique<LockFile>(state_folder_);
+  if (locks_) return *locks_;
+  locks_ = is_rehearsal_ ? std::make_unique<LockFile>() : std::make_unique<LockFile>(state_folder_);
   return *locks_;
 }
 

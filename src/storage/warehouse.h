@@ -29,6 +29,10 @@ class Warehouse {
   const std::string& state_folder() const { return state_folder_; }
   // From now on LocalPath and Glob refuse the machine's files, other than the session's scratch.
   void Confine() { is_confined_ = true; }
+  // Call it before anything is opened. The catalog is then a private copy, and commits change only
+  // that.
+  void Rehearse() { is_rehearsal_ = true; }
+  bool is_rehearsal() const { return is_rehearsal_; }
   std::string LocalPath(std::string_view location) const;
   // With links followed, to compare with other paths and never to open.
   std::string RealPlace(std::string_view location) const;
@@ -55,6 +59,7 @@ class Warehouse {
   void RequireReachable(std::string_view location) const;
 
   bool is_confined_ = false;
+  bool is_rehearsal_ = false;
   std::string state_folder_;
   std::unique_ptr<LockFile> locks_;
   std::unique_ptr<Scratch> scratch_;

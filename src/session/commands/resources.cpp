@@ -5,6 +5,7 @@
 #include "base/format.h"
 #include "base/strings.h"
 #include "session/commands/commands.h"
+#include "session/rehearsal.h"
 #include "storage/paths.h"
 #include "storage/warehouse.h"
 
@@ -19,9 +20,10 @@ void AddFile(const std::string& path, SessionState& session) {
   Warehouse& warehouse = session.warehouse();
   const std::string local = warehouse.LocalPath(
       path.starts_with("hdfs:") ? ResolvePath(path, session.settings) : ResolveLocalPath(path));
-  if (!FindFile(local)) throw Error(ErrorCode::Ddl, Format("{} does not exist", path));
+  if (!FindFile(local)) MissFile({ErrorCode::Ddl, Format("{} does not exist", path)}, session);
   const std::string name(BaseName(local));
   if (name.empty()) throw Error(ErrorCode::Ddl, Format("cannot add {}", path));
+  if (session.rehearsal != nullptr) return;
   session.files_folder = JoinPath(warehouse.ScratchFolder(), "files");
   CreateFolders(session.files_folder);
   Unlink(name, session);

@@ -7,6 +7,7 @@
 #include "session/ddl/partition_spec.h"
 #include "session/ddl/table_shape.h"
 #include "session/handlers.h"
+#include "session/record_lineage.h"
 
 namespace skep {
 namespace {
@@ -100,6 +101,7 @@ void Run(const ast::AlterTable& alter, Context& context) {
     catalog.UpdateTable(change.table, change.folder_moved);
     catalog.PutPartitions(change.table, change.partitions);
   });
+  RecordAlteration(alter, *table, change.table, context);
 }
 
 }  // namespace skep

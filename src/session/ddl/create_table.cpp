@@ -12,6 +12,7 @@
 #include "session/ddl/table_format.h"
 #include "session/ddl/table_shape.h"
 #include "session/handlers.h"
+#include "session/record_lineage.h"
 #include "session/write/row_writer.h"
 #include "session/write/table_plans.h"
 #include "storage/data_files.h"
@@ -175,7 +176,7 @@ PlanPtr Define(const ast::CreateTable& create, Table& table, Context& context) {
 void CreateFromQuery(const ast::CreateTable& create, const Table& table, PlanPtr rows,
                      Context& context) {
   const std::string folder = context.warehouse().LocalPath(table.storage.location);
-  const bool has_files = !ListDataFiles(folder).empty();
+  const bool has_files = !context.IsRehearsal() && !ListDataFiles(folder).empty();
   if (has_files && create.location) {
     throw Error(ErrorCode{10304},
                 Format("CREATE TABLE AS cannot use {}, which is not empty", table.storage.location),
@@ -186,9 +187,10 @@ void CreateFromQuery(const ast::CreateTable& create, const Table& table, PlanPtr
   GuardFolder(table, context);
   RowWriter writer(context, "CREATE TABLE " + table.FullName());
   writer.commit().Clear(folder);
-  writer.AddTable(std::make_shared<const Table>(table), {}, WriteMode::Create,
-                  FitToTable(std::move(rows), table, context));
+  rows = FitToTable(std::move(rows), table, context);
+  writer.AddTable(std::make_shared<const Table>(table), {}, WriteMode::Create, rows);
   writer.Run();
+  RecordWrite(table, *rows, Replaces::All, context);
 }
 
 }  // namespace

@@ -6,41 +6,17 @@
 #include "session/ddl/names.h"
 #include "session/ddl/table_shape.h"
 #include "session/handlers.h"
+#include "session/record_lineage.h"
+#include "session/rehearsal.h"
+#include "session/session_state.h"
 
 namespace skep {
 namespace {
 
-// Notes every table and view that a query reaches.
-class RecordingLookup final : public NameLookup {
- public:
-  explicit RecordingLookup(NameLookup& names) : names_(names) {}
-
-  TablePtr FindTable(const std::string& database, const std::string& name) override {
-    TablePtr table = names_.FindTable(database, name);
-    if (table) reached_.push_back(table);
-    return table;
-  }
-  std::vector<std::string> TableNames(const std::string& database) override {
-    return names_.TableNames(database);
-  }
-  const Macro* FindMacro(const std::string& name) override { return names_.FindMacro(name); }
-  const ast::Expr* FindStandIn(const ast::Expr& call, const std::string& database) override {
-    return names_.FindStandIn(call, database);
-  }
-
-  const std::vector<TablePtr>& reached() const { return reached_; }
-
- private:
-  NameLookup& names_;
-  std::vector<TablePtr> reached_;
-};
-
 std::vector<Field> QueryColumns(const ast::CreateView& create, const Table& view,
-                                Context& context) {
-  const AnalyzerContext& outer = context.analyzer();
-  RecordingLookup lookup(outer.names);
-  const AnalyzedQuery query = AnalyzeQuery(*create.query, {lookup, outer.environment, outer.ids});
-  for (const TablePtr& table : lookup.reached()) {
+                                const AnalyzedQuery& query, const Context& context) {
+  for (const NamedSource& source : context.named_sources()) {
+    const TablePtr& table = source.table;
     if (table->temporary) {
       throw Error(ErrorCode::Semantic,
                   "a view cannot read the temporary table " + Quoted(table->name),
@@ -120,7 +96,9 @@ void Run(const ast::CreateView& create, Context& context) {
     throw Error(ErrorCode::Ddl, Format("Table {} already exists", Quoted(view.name)), span);
   }
 
-  view.storage.columns = QueryColumns(create, view, context);
+  const AnalyzedQuery query = AnalyzeQuery(*create.query, context.analyzer());
+  if (context.IsRehearsal()) context.session().rehearsal->outcome.plans.push_back(query.plan);
+  view.storage.columns = QueryColumns(create, view, query, context);
   SplitOffPartitionColumns(create, view);
   SettleColumns(view.storage, view.partition_columns);
   if (old) {
@@ -135,6 +113,7 @@ void Run(const ast::CreateView& create, Context& context) {
     if (old) return catalog.UpdateTable(view);
     catalog.AddTable(view);
   });
+  RecordWrite(view, *query.plan, Replaces::All, context);
 }
 
 }  // namespace skep

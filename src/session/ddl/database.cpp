@@ -8,6 +8,7 @@
 #include "session/ddl/locked_table.h"
 #include "session/ddl/names.h"
 #include "session/handlers.h"
+#include "session/record_lineage.h"
 #include "storage/guard.h"
 #include "storage/paths.h"
 
@@ -126,6 +127,7 @@ void Run(const ast::DropDatabase& drop, Context& context) {
     catalog.DropDatabase(name, trash);
     for (const TablePtr& table : tables) catalog.DropTable(*table, trash);
   });
+  for (const TablePtr& table : tables) RecordDrop(*table, context);
 }
 
 }  // namespace skep

@@ -4,6 +4,7 @@
 #include "base/strings.h"
 #include "session/ddl/locked_table.h"
 #include "session/handlers.h"
+#include "session/record_lineage.h"
 #include "storage/paths.h"
 
 namespace skep {
@@ -41,6 +42,7 @@ void Run(const ast::DropTable& drop, Context& context) {
   if (drop.purge || HasFlag(*table, "auto.purge")) commit.SkipTrash();
   DiscardFiles(*table, commit, context);
   commit.Apply([&](TrashId trash) { catalog.DropTable(*table, trash); });
+  RecordDrop(*table, context);
 }
 
 }  // namespace skep

@@ -7,7 +7,7 @@
 namespace skep {
 
 void WarnIfFilesDoNotFit(const std::string& location, const Table& table, Context& context) {
-  if (!context.settings().Flag("skep.text.checks")) return;
+  if (context.IsRehearsal() || !context.settings().Flag("skep.text.checks")) return;
   try {
     const std::vector<DataFile> files = ListLocation(location, context.warehouse());
     if (files.empty()) return;

@@ -88,6 +88,7 @@ void Run(const ast::Msck& msck, Context& context) {
   const Table& table = *target.table;
   RefuseView(table, "MSCK", msck.table.span);
   const PartitionMatcher matcher(msck.partition, table, context);
+  if (context.IsRehearsal()) return;
 
   std::vector<Partition> missing = context.catalog().Partitions(table);
   std::vector<Partition> unknown = FolderSurvey(table, missing, context).NewPartitions();

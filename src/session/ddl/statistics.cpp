@@ -49,6 +49,7 @@ void Run(const ast::Analyze& analyze, Context& context) {
   for (const ast::Name& column : analyze.columns) RequireColumn(table.storage.columns, column);
 
   std::vector<Partition> partitions = RequirePartitions(analyze.partition, table, context);
+  if (context.IsRehearsal()) return;
   for (Partition& partition : partitions) {
     Gather(target.table, FilesOf(partition, context), !analyze.no_scan, partition.properties,
            context);

@@ -160,7 +160,8 @@ std::string TableDefinition(const Table& table, const std::string& name) {
 bool NeedsNoColumnList(const Table& view, const std::vector<Field>& columns, Context& context) {
   Environment environment = context.environment();
   environment.database = view.view_database;
-  const AnalyzerContext analyzer{context.analyzer().names, environment, context.analyzer().ids};
+  const AnalyzerContext analyzer{context.analyzer().names, environment, context.analyzer().ids,
+                                 context.analyzer().sources};
   try {
     const Items names = AnalyzeQuery(*ParseQuery(view.view_text), analyzer).names;
     return std::ranges::equal(names, columns, [](const std::string& name, const Field& column) {

@@ -6,6 +6,7 @@
 #include "base/strings.h"
 #include "session/ddl/locked_table.h"
 #include "session/handlers.h"
+#include "session/record_lineage.h"
 #include "session/write/row_writer.h"
 #include "storage/snapshot.h"
 
@@ -87,8 +88,10 @@ void ChangeRows(const char* statement, const ast::TableName& name, Context& cont
     if (!FindEntry(path)) throw Error(ErrorCode::Execution, path + " has just been removed");
     writer.commit().Discard(path);
   }
-  writer.AddTable(target.table, {}, WriteMode::Replace, change.new_rows(affected));
+  const PlanPtr rows = change.new_rows(affected);
+  writer.AddTable(target.table, {}, WriteMode::Replace, rows);
   writer.Run(&files);
+  RecordChange(table, *rows, context);
 }
 
 }  // namespace

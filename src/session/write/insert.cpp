@@ -7,6 +7,9 @@
 #include "session/ddl/locked_table.h"
 #include "session/ddl/table_format.h"
 #include "session/handlers.h"
+#include "session/record_lineage.h"
+#include "session/rehearsal.h"
+#include "session/session_state.h"
 #include "session/write/row_writer.h"
 #include "session/write/table_plans.h"
 #include "storage/paths.h"
@@ -43,7 +46,9 @@ class InsertStatement {
   InsertStatement(Context& context, std::string description)
       : context_(context), writer_(context, std::move(description)) {}
 
-  void Add(AnalyzedInsert branch) {
+  // The branch must last until Run returns.
+  void Add(const AnalyzedInsert& branch) {
+    if (context_.IsRehearsal()) context_.session().rehearsal->outcome.inserts.push_back(branch);
     if (const auto* table = std::get_if<TableDestination>(&branch.destination)) {
       AddTable(*table, branch);
     } else if (const auto* directory = std::get_if<ast::DirectoryTarget>(&branch.destination)) {
@@ -52,22 +57,30 @@ class InsertStatement {
       context_.Print(branch.query);
     }
   }
-  void Run() { writer_.Run(); }
+
+  void Run() {
+    writer_.Run();
+    for (const std::function<void()>& record : records_) record();
+  }
 
  private:
-  void AddTable(const TableDestination& destination, AnalyzedInsert& branch) {
+  void AddTable(const TableDestination& destination, const AnalyzedInsert& branch) {
     const Table& table = *destination.table;
     const std::string name = PartitionName(table.partition_columns, destination.static_partition);
     if (destination.if_not_exists && context_.catalog().FindPartition(table, name)) return;
     writer_.AddTable(destination.table, destination.static_partition,
                      branch.overwrite ? WriteMode::Overwrite : WriteMode::Append,
-                     std::move(branch.query.plan));
+                     branch.query.plan);
+    records_.emplace_back([&] {
+      RecordWrite(table, *branch.query.plan,
+                  Replaces{branch.overwrite && table.partition_columns.empty()}, context_);
+    });
   }
 
-  void AddDirectory(const ast::DirectoryTarget& target, AnalyzedInsert& branch) {
-    const std::string folder = context_.warehouse().LocalPath(
-        target.local ? ResolveLocalPath(target.path)
-                     : ResolvePath(target.path, context_.settings()));
+  void AddDirectory(const ast::DirectoryTarget& target, const AnalyzedInsert& branch) {
+    const std::string location = target.local ? ResolveLocalPath(target.path)
+                                              : ResolvePath(target.path, context_.settings());
+    const std::string folder = context_.warehouse().LocalPath(location);
     if (!directories_.insert(folder).second) {
       throw Error(ErrorCode{10087}, "two branches write to " + folder, branch.span);
     }
@@ -81,14 +94,15 @@ class InsertStatement {
       columns.push_back(
           {Format("_col{}", columns.size()), as_text ? TypeKind::String : column.type});
     }
-    writer_.AddDirectory(folder, layout.storage,
-                         FitToTable(std::move(branch.query.plan), layout, context_));
+    writer_.AddDirectory(folder, layout.storage, FitToTable(branch.query.plan, layout, context_));
     GuardTables(folder, branch.span, context_);
+    records_.emplace_back([&, location] { RecordDirectory(location, branch.query, context_); });
   }
 
   Context& context_;
   RowWriter writer_;
   std::set<std::string> directories_;
+  std::vector<std::function<void()>> records_;  // Of lineage, for after the commit.
 };
 
 }  // namespace
@@ -106,9 +120,8 @@ void Run(const ast::Insert& insert, Context& context) {
   }
   const WriteLocks locks = LockTables(tables, context);
   InsertStatement statement(context, "INSERT OVERWRITE " + Joined(overwritten, ", "));
-  for (AnalyzedInsert& branch : AnalyzeInsert(insert, context.analyzer())) {
-    statement.Add(std::move(branch));
-  }
+  const std::vector<AnalyzedInsert> branches = AnalyzeInsert(insert, context.analyzer());
+  for (const AnalyzedInsert& branch : branches) statement.Add(branch);
   statement.Run();
 }
 

@@ -6,6 +6,8 @@
 #include "session/ddl/locked_table.h"
 #include "session/ddl/table_format.h"
 #include "session/handlers.h"
+#include "session/record_lineage.h"
+#include "session/rehearsal.h"
 #include "session/write/row_writer.h"
 #include "session/write/table_plans.h"
 #include "storage/data_files.h"
@@ -43,8 +45,9 @@ std::vector<DataFile> FindSources(const ast::Load& load, const std::string& loca
     }
   }
   if (files.empty()) {
-    throw Error(ErrorCode{10027}, "Invalid path: no files match " + location, load.path_span,
-                HintForMissing(load, location, context));
+    MissFile({ErrorCode{10027}, "Invalid path: no files match " + location, load.path_span,
+              HintForMissing(load, location, context)},
+             context.session());
   }
   return files;
 }
@@ -115,26 +118,12 @@ void Transfer(const ast::Load& load, const std::string& file, const std::string&
   if (!is_there) commit.Discard(file);
 }
 
-}  // namespace
-
-void Run(const ast::Load& load, Context& context) {
-  const LockedTable target(load.table, context);
-  const Table& table = *target.table;
-  RefuseView(table, "LOAD DATA", load.table.span);
-  PartitionValues partition = LeadingValues(load.partition, table, context);
-  const std::string location =
-      load.local ? ResolveLocalPath(load.path) : ResolvePath(load.path, context.settings());
-  std::vector<DataFile> files = FindSources(load, location, context);
-
-  if (partition.size() < table.partition_columns.size() || !load.serde.empty() ||
-      MustFillBuckets(table, context.settings())) {
-    return LoadByQuery(load, target.table, std::move(partition),
-                       {.location = location, .files = std::move(files)}, context);
-  }
-
+void LoadFiles(const ast::Load& load, const TablePtr& target, const PartitionValues& partition,
+               const std::vector<DataFile>& files, Context& context) {
+  const Table& table = *target;
   Commit commit(context.warehouse(), context.settings(), "LOAD DATA OVERWRITE " + table.FullName());
-  TableChange change(target.table, load.overwrite ? WriteMode::Overwrite : WriteMode::Append,
-                     commit, context);
+  TableChange change(target, load.overwrite ? WriteMode::Overwrite : WriteMode::Append, commit,
+                     context);
   const std::string name = PartitionName(table.partition_columns, partition);
   const Storage storage = change.StorageFor(name);
   CheckFiles(files, storage, table, context);
@@ -146,6 +135,27 @@ void Run(const ast::Load& load, Context& context) {
   }
   if (!change.ChangesCatalog()) return commit.Apply();
   commit.Apply([&](TrashId) { change.Record(); });
+}
+
+}  // namespace
+
+void Run(const ast::Load& load, Context& context) {
+  const LockedTable target(load.table, context);
+  const Table& table = *target.table;
+  RefuseView(table, "LOAD DATA", load.table.span);
+  const PartitionValues partition = LeadingValues(load.partition, table, context);
+  const std::string location =
+      load.local ? ResolveLocalPath(load.path) : ResolvePath(load.path, context.settings());
+  std::vector<DataFile> files = FindSources(load, location, context);
+
+  if (partition.size() < table.partition_columns.size() || !load.serde.empty() ||
+      MustFillBuckets(table, context.settings())) {
+    LoadByQuery(load, target.table, partition, {.location = location, .files = std::move(files)},
+                context);
+  } else {
+    LoadFiles(load, target.table, partition, files, context);
+  }
+  RecordLoad(table, location, partition, load.overwrite, context);
 }
 
 }  // namespace skep

@@ -57,6 +57,7 @@ void RowWriter::PublishTable(Output& output) {
 }
 
 void RowWriter::PublishDirectory(Output& output) {
+  if (context_.IsRehearsal()) return;
   const WrittenPartition written = output.staged.Finish().front();
   output.staged.Publish(written, output.directory);
   // Scripts go on to read the file that Hive leaves even when there are no rows.

@@ -1,15 +1,39 @@
 #include "session/write/staged_rows.h"
 
+#include "formats/file_format.h"
 #include "session/write/table_plans.h"
 #include "storage/paths.h"
 #include "storage/scratch.h"
 
 namespace skep {
+namespace {
+
+// For a rehearsal, which delivers no rows.
+class IdleSink final : public TableSink {
+ public:
+  explicit IdleSink(const WriteRequest& request)
+      : written_(request.dynamic_partition_columns.empty() ? 1 : 0) {}
+
+  std::unique_ptr<Lane> OpenLane() override { return nullptr; }
+  void Append(std::unique_ptr<Piece> /*piece*/) override {}
+  std::vector<WrittenPartition> Finish() override { return written_; }
+
+ private:
+  std::vector<WrittenPartition> written_;
+};
+
+}  // namespace
 
 StagedRows::StagedRows(WriteRequest request, const std::string& target, Commit& commit,
                        Context& context)
-    : commit_(&commit), staging_(commit.StagingFolder(target)) {
-  request.folder = staging_;
+    : commit_(&commit) {
+  if (context.IsRehearsal()) {
+    ResolveFormat(request.storage, request.table_properties, Access::Write, context.settings(),
+                  context.notify());
+    sink_ = std::make_unique<IdleSink>(request);
+    return;
+  }
+  request.folder = staging_ = commit.StagingFolder(target);
   request.settings = &context.settings();
   request.notify = context.notify();
   sink_ = MakeTableSink(std::move(request));
@@ -24,6 +48,7 @@ std::vector<DataFile> StagedRows::Files(const WrittenPartition& written) const {
 }
 
 void StagedRows::Publish(const WrittenPartition& written, const std::string& folder) {
+  if (written.files.empty()) return;
   // A dynamic partition may turn out to be on another file system than its table.
   const bool within_reach = OnSameFileSystem(staging_, folder);
   for (const DataFile& file : Files(written)) {

@@ -24,7 +24,7 @@ TableChange::TableChange(TablePtr table, WriteMode mode, Commit& commit, Context
   if (mode == WriteMode::Overwrite && HasFlag(table_, "auto.purge")) commit.SkipTrash();
   if (mode == WriteMode::Overwrite && table_.partition_columns.empty())
     GuardFolder(table_, context);
-  if (mode != WriteMode::Replace) return;
+  if (mode != WriteMode::Replace || context.IsRehearsal()) return;
   // A partition may lose files and gain none.
   for (Partition& partition : context.catalog().Partitions(table_)) {
     if (ForgetStatistics(partition.properties)) changed_.push_back(std::move(partition));
@@ -69,7 +69,7 @@ void TableChange::Adapt(Partition& partition, const Storage& written) {
 
 std::string TableChange::PrepareFolder(const std::string& location) {
   std::string folder = context_->warehouse().LocalPath(location);
-  if (mode_ == WriteMode::Append && HasFlag(table_, "immutable") &&
+  if (mode_ == WriteMode::Append && HasFlag(table_, "immutable") && !context_->IsRehearsal() &&
       !ListDataFiles(folder).empty()) {
     throw Error(ErrorCode{10256},
                 Format("{} is immutable, and already has rows", Quoted(table_.name)), {},

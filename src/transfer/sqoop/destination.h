@@ -31,8 +31,9 @@ class Destination {
 std::unique_ptr<Destination> MakeFolderDestination(const Options& options,
                                                    const std::vector<SqlColumn>& columns,
                                                    Context& context);
+// `origin` is what the table's lineage calls the source.
 std::unique_ptr<Destination> MakeTableDestination(const Options& options,
                                                   const std::vector<SqlColumn>& columns,
-                                                  Context& context);
+                                                  std::string origin, Context& context);
 
 }  // namespace skep::transfer

@@ -108,6 +108,11 @@ class ParallelCopy {
   FirstFailure failure_;
 };
 
+std::string OriginOf(const Options& options, const Endpoint& endpoint) {
+  return Format("{}://{}/{}/{}", endpoint.dialect == Dialect::MySql ? "mysql" : "postgresql",
+                endpoint.host, endpoint.database, options.Text("table", "(query)"));
+}
+
 void Import(const Options& options, const Endpoint& endpoint, Context& context,
             const MarkKeeper& keep_mark) {
   for (const auto& [flag, needed] : kDependentFlags) {
@@ -123,7 +128,7 @@ void Import(const Options& options, const Endpoint& endpoint, Context& context,
   }
   const std::unique_ptr<Destination> destination =
       options.Has("hive-import") || options.Has("hcatalog-table")
-          ? MakeTableDestination(options, source.columns(), context)
+          ? MakeTableDestination(options, source.columns(), OriginOf(options, endpoint), context)
           : MakeFolderDestination(options, source.columns(), context);
   const uint64_t rows =
       ParallelCopy(source, PartCount(options), *destination, context).Run(*connection, endpoint);

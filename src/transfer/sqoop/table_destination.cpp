@@ -11,6 +11,7 @@
 #include "session/ddl/drop_table.h"
 #include "session/ddl/locked_table.h"
 #include "session/ddl/table_shape.h"
+#include "session/record_lineage.h"
 #include "session/write/staged_rows.h"
 #include "session/write/table_change.h"
 #include "storage/paths.h"
@@ -146,8 +147,10 @@ std::string BreakingBytes(const FileFormat& format) {
 
 class HiveDestination final : public Destination {
  public:
-  HiveDestination(const Options& options, const std::vector<SqlColumn>& columns, Context& context)
+  HiveDestination(const Options& options, const std::vector<SqlColumn>& columns, std::string origin,
+                  Context& context)
       : options_(options),
+        origin_(std::move(origin)),
         context_(context),
         target_(options),
         locks_(context.warehouse(), {target_.FullName()}),
@@ -192,9 +195,22 @@ class HiveDestination final : public Destination {
       change_->Record();
       if (record) record();
     });
+    RecordLineage();
   }
 
  private:
+  void RecordLineage() {
+    if (replaced_) RecordDrop(*replaced_, context_);
+    lineage::Feed feed;
+    for (const Filling& filling : plan_.fillings) {
+      if (filling.source)
+        feed.links.insert({plan_.sources[*filling.source].name, filling.field.name});
+    }
+    RecordImport(*table_, origin_, std::move(feed),
+                 Replaces{options_.Has("hive-overwrite") && table_->partition_columns.empty()},
+                 context_);
+  }
+
   WriteMode ChooseTable() {
     Catalog& catalog = context_.catalog();
     catalog.GetDatabase(target_.database);
@@ -301,6 +317,7 @@ class HiveDestination final : public Destination {
   }
 
   const Options& options_;
+  const std::string origin_;
   Context& context_;
   const HiveTarget target_;
   const WriteLocks locks_;
@@ -322,8 +339,8 @@ class HiveDestination final : public Destination {
 
 std::unique_ptr<Destination> MakeTableDestination(const Options& options,
                                                   const std::vector<SqlColumn>& columns,
-                                                  Context& context) {
-  return std::make_unique<HiveDestination>(options, columns, context);
+                                                  std::string origin, Context& context) {
+  return std::make_unique<HiveDestination>(options, columns, std::move(origin), context);
 }
 
 }  // namespace skep::transfer

@@ -1,0 +1,1 @@
+skep_layer(lineage USES plan LIBRARIES ${SQLITECPP_LIBRARY})
