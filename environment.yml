@@ -1,4 +1,4 @@
-# Everything that building and running skep needs. scripts/setup.sh installs it into .env/.
+# Everything that building and running skep needs. `make` installs it into .env/.
 channels:
   - conda-forge
   - nodefaults
@@ -31,7 +31,9 @@ dependencies:
   - libiconv=1.18
   - openssl=3.6
   - xxhash=0.8
-  - zlib=1.3
+  - zlib=1.3 # For Thrift.
+  - zlib-ng=2.3
+  - mimalloc=3.2
   - bzip2=1.0
   - zstd=1.5
   - snappy=1.2

@@ -125,6 +125,12 @@ std::string ExprPrinter::Compute(const ExprPtr& expr, bool marks_rows) {
                 program_.computations.size() - 1, inputs);
 }
 
+std::string ExprPrinter::Marks(const ExprPtr& condition) {
+  std::string& text = marks_[condition];
+  if (text.empty()) text = Compute(condition, true);
+  return text;
+}
+
 std::string ExprPrinter::SubqueryText(const Expr& expr) {
   ++subquery_depth_;
   const std::string query = print_query_(expr.AsSubquery()->plan);
@@ -168,7 +174,7 @@ std::string ExprPrinter::Reduction(
 
 std::string ExprPrinter::AggregateFunction(const AggregateCall& call) {
   const std::string order = call.order.empty() ? "" : " ORDER BY " + SortKeys(call.order);
-  const std::string marks = call.filter ? Compute(call.filter, true) : "";
+  const std::string marks = call.filter ? Marks(call.filter) : "";
   // DuckDB counts values that are not NULL 64 at a time, but filters row by row.
   if (call.filter && call.call->args.empty()) return Format("count({})", marks);
   const std::string filter = call.filter ? Format(" FILTER (WHERE {})", marks) : "";

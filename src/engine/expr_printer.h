@@ -32,6 +32,8 @@ class ExprPrinter {
 
  private:
   std::string Compute(const ExprPtr& expr, bool marks_rows = false);
+  // TRUE where a condition holds, and NULL elsewhere.
+  std::string Marks(const ExprPtr& condition);
   std::string SubqueryText(const Expr& expr);
   // `call_of` prints a call of one of DuckDB's functions, given its name and first arguments.
   std::string Reduction(const Expr& expr,
@@ -42,6 +44,7 @@ class ExprPrinter {
   QueryPrinter print_query_;
   int subquery_depth_ = 0;
   std::unordered_map<ExprPtr, std::string, ExprHash, ExprEqual> computed_;
+  std::unordered_map<ExprPtr, std::string, ExprHash, ExprEqual> marks_;
 };
 
 }  // namespace skep

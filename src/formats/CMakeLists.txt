@@ -3,14 +3,14 @@ find_package(simdjson REQUIRED GLOBAL)
 find_package(simdutf REQUIRED GLOBAL)
 find_package(BZip2 REQUIRED GLOBAL)
 find_package(Snappy REQUIRED GLOBAL)
-find_package(ZLIB REQUIRED GLOBAL)
+find_package(zlib-ng REQUIRED GLOBAL)
 find_package(zstd REQUIRED GLOBAL)
 find_library(LZ4_LIBRARY lz4 REQUIRED)
 find_program(LZOP_PROGRAM lzop REQUIRED)
 
 skep_layer(formats PER_ROW USES functions storage EXCEPT "/formats/(orc|parquet)/"
            LIBRARIES hwy::hwy simdjson::simdjson simdutf::simdutf BZip2::BZip2 Snappy::snappy
-                     ZLIB::ZLIB zstd::libzstd_shared ${LZ4_LIBRARY} ${CMAKE_DL_LIBS})
+                     zlib-ng::zlib zstd::libzstd_shared ${LZ4_LIBRARY} ${CMAKE_DL_LIBS})
 set_source_files_properties(codec/lzop_codec.cpp PROPERTIES
                             COMPILE_DEFINITIONS SKEP_LZOP="${LZOP_PROGRAM}")
 

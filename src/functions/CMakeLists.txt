@@ -1,9 +1,9 @@
 find_package(pugixml REQUIRED GLOBAL)
 find_package(simdjson REQUIRED GLOBAL)
 find_package(simdutf REQUIRED GLOBAL)
-find_package(ZLIB REQUIRED GLOBAL)
+find_package(zlib-ng REQUIRED GLOBAL)
 skep_layer(functions PER_ROW USES types
-           LIBRARIES pugixml::pugixml simdjson::simdjson simdutf::simdutf utf8proc::utf8proc ZLIB::ZLIB
+           LIBRARIES pugixml::pugixml simdjson::simdjson simdutf::simdutf utf8proc::utf8proc zlib-ng::zlib
                      ${CMAKE_DL_LIBS})
 
 # Plain -O2 vectorises only loops whose length it knows.

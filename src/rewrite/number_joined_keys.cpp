@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "functions/ranking/numbering.h"
+#include "plan/evaluation/numbering.h"
 #include "plan/packed_keys.h"
 #include "plan/plan_walk.h"
 #include "rewrite/passes.h"
@@ -15,6 +15,8 @@ namespace {
 
 // Numbering a row costs about what this many joined rows save.
 constexpr uint64_t kLeastRowsPerNumber = 5;
+// One thread at a time numbers rows.
+constexpr uint64_t kMostNumbers = 1'000'000;
 
 // A key of the grouping, in terms of some node below it.
 struct TracedKey {
@@ -118,7 +120,8 @@ class KeyNumberer {
   bool IsSmall(const PlanPtr& scan) const {
     const uint64_t joined = RowsOfLargestScan(plan_->inputs[0], context_);
     return joined >= kManyRows &&
-           RowsOfLargestScan(scan, context_) * kLeastRowsPerNumber <= joined &&
+           RowsOfLargestScan(scan, context_) <=
+               std::min(joined / kLeastRowsPerNumber, kMostNumbers) &&
            FitsInMemory(scan, *context_.environment.settings);
   }
 

@@ -7,6 +7,7 @@
 #include <duckdb/parallel/task_scheduler.hpp>
 
 #include "base/format.h"
+#include "engine/duckdb/allocator.h"
 #include "engine/duckdb/callbacks.h"
 #include "engine/duckdb/plain_parquet.h"
 #include "engine/duckdb/storage_files.h"
@@ -24,6 +25,7 @@ duckdb::DuckDB Open(const EmbeddedDatabase::Limits& limits, const std::string& s
                                              duckdb::DuckDB::LibraryVersion()));
   }
   duckdb::DBConfig config;
+  config.allocator = MakeHugePageAllocator();
   config.options.load_extensions = false;  // They take most of DuckDB's start-up time.
   config.options.autoinstall_known_extensions = false;
   config.options.autoload_known_extensions = false;

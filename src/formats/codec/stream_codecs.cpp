@@ -1,8 +1,7 @@
 // The codecs whose libraries decompress a little at a time.
 
-#define ZLIB_CONST
 #include <bzlib.h>
-#include <zlib.h>
+#include <zlib-ng.h>
 #include <zstd.h>
 
 #include "base/format.h"
@@ -51,43 +50,43 @@ template <int kWrapper>
 class ZlibStream final : public MemberStream {
  public:
   explicit ZlibStream(CompressedInput input) : MemberStream(std::move(input)) {
-    if (inflateInit2(&state_, kWrapper) != Z_OK) throw std::bad_alloc();
+    if (zng_inflateInit2(&state_, kWrapper) != Z_OK) throw std::bad_alloc();
   }
-  ~ZlibStream() override { inflateEnd(&state_); }
+  ~ZlibStream() override { zng_inflateEnd(&state_); }
 
  private:
   Progress Step(std::string_view input, std::span<char> output) override {
-    state_.next_in = reinterpret_cast<const Bytef*>(input.data());
-    state_.avail_in = static_cast<uInt>(input.size());
-    state_.next_out = reinterpret_cast<Bytef*>(output.data());
-    state_.avail_out = static_cast<uInt>(output.size());
-    const int status = inflate(&state_, Z_NO_FLUSH);
+    state_.next_in = reinterpret_cast<const uint8_t*>(input.data());
+    state_.avail_in = static_cast<uint32_t>(input.size());
+    state_.next_out = reinterpret_cast<uint8_t*>(output.data());
+    state_.avail_out = static_cast<uint32_t>(output.size());
+    const int status = zng_inflate(&state_, Z_NO_FLUSH);
     if (status != Z_OK && status != Z_STREAM_END && status != Z_BUF_ERROR) {
       throw Malformed(Format("the compressed data is damaged ({})",
-                             state_.msg != nullptr ? state_.msg : zError(status)));
+                             state_.msg != nullptr ? state_.msg : zng_zError(status)));
     }
-    if (status == Z_STREAM_END) inflateReset(&state_);
+    if (status == Z_STREAM_END) zng_inflateReset(&state_);
     return {input.size() - state_.avail_in, output.size() - state_.avail_out,
             status == Z_STREAM_END};
   }
 
-  z_stream state_{};
+  zng_stream state_{};
 };
 
 template <int kWrapper>
 void CompressZlib(std::string_view bytes, ByteBuffer& out) {
   constexpr int kLevel = 4;  // Twice as fast as Hadoop's 6, for files a few percent larger.
-  z_stream state{};
-  if (deflateInit2(&state, kLevel, Z_DEFLATED, kWrapper, 8, Z_DEFAULT_STRATEGY) != Z_OK) {
+  zng_stream state{};
+  if (zng_deflateInit2(&state, kLevel, Z_DEFLATED, kWrapper, 8, Z_DEFAULT_STRATEGY) != Z_OK) {
     throw std::bad_alloc();
   }
-  state.next_in = reinterpret_cast<const Bytef*>(bytes.data());
-  state.avail_in = static_cast<uInt>(bytes.size());
-  state.avail_out = static_cast<uInt>(deflateBound(&state, bytes.size()));
-  state.next_out = reinterpret_cast<Bytef*>(out.Room(state.avail_out));
-  const int status = deflate(&state, Z_FINISH);
+  state.next_in = reinterpret_cast<const uint8_t*>(bytes.data());
+  state.avail_in = static_cast<uint32_t>(bytes.size());
+  state.avail_out = static_cast<uint32_t>(zng_deflateBound(&state, bytes.size()));
+  state.next_out = reinterpret_cast<uint8_t*>(out.Room(state.avail_out));
+  const int status = zng_deflate(&state, Z_FINISH);
   out.Advance(state.total_out);
-  deflateEnd(&state);
+  zng_deflateEnd(&state);
   if (status != Z_STREAM_END) throw Error(ErrorCode::Execution, "zlib failed to compress");
 }
 

@@ -4,7 +4,7 @@
 #define OPENSSL_SUPPRESS_DEPRECATED
 #include <openssl/md5.h>
 #include <openssl/sha.h>
-#include <zlib.h>
+#include <zlib-ng.h>
 
 #include "functions/column_loops.h"
 #include "functions/parameters.h"
@@ -65,7 +65,7 @@ Binding BindSha2(const CallSite& call) {
 
 int64_t Crc32(std::string_view bytes) {
   return static_cast<int64_t>(
-      crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+      zng_crc32_z(0, reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()));
 }
 
 const FunctionFamily kDigests(
