@@ -7,6 +7,7 @@
 #include <duckdb/planner/table_filter_state.hpp>
 #include <duckdb/storage/table/column_segment.hpp>
 
+#include <cmath>
 #include <list>
 #include <optional>
 
@@ -173,7 +174,10 @@ unique_ptr<duckdb::BaseStatistics> Statistics(ClientContext&, const duckdb::Func
   if (is_largest || rows.passing >= rows.stored || column >= source.columns.size()) return nullptr;
   auto statistics =
       duckdb::BaseStatistics::CreateUnknown(ToLogicalType(source.columns[column].type));
-  statistics.SetDistinctCount(rows.stored);
+  // Most of a small table may match nothing anyway, as with a calendar of centuries. So this goes
+  // only halfway from the rows that are left to those that are stored.
+  statistics.SetDistinctCount(static_cast<duckdb::idx_t>(
+      std::sqrt(static_cast<double>(rows.passing) * static_cast<double>(rows.stored))));
   return statistics.ToUnique();
 }
 
