@@ -36,6 +36,9 @@ constexpr KnownSetting kSettings[] = {
      "Let DROP of something that does not exist succeed, even without IF EXISTS."},
     {"hive.exec.max.dynamic.partitions", Number, "1000",
      "The most partitions that one insert may make from its rows."},
+    {"hive.execution.engine", Text, "mr",
+     "With `spark`, and a `skep.spark.url`, queries and inserts run on Spark. Anything else means "
+     "the embedded engine."},
     {"hive.fileformat.check", Flag, "true",
      "Refuse to LOAD a file that is not in the table's format."},
     {"hive.groupby.orderby.position.alias", Flag, "false",
@@ -113,6 +116,8 @@ constexpr KnownSetting kSettings[] = {
     {"skep.server.tls.certificate", Text, "",
      "The server's certificate chain, in PEM format. With it, every client must use TLS."},
     {"skep.server.tls.key", Text, "", "The private key of that certificate, in PEM format."},
+    {"skep.spark.url", Text, "",
+     "Spark's Thrift server, as `jdbc:hive2://host:port`. A password in it is never shown."},
     {"skep.sqoop.hosts", Text, "",
      "Where the database servers that scripts name are now, as `old=host,old:3306=host:port`."},
     {"skep.text.checks", Flag, "true",

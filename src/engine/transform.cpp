@@ -12,6 +12,7 @@
 
 #include "base/format.h"
 #include "base/settings.h"
+#include "base/spark_settings.h"
 #include "formats/table_sink.h"
 
 namespace skep {
@@ -31,7 +32,8 @@ std::vector<std::string> ScriptEnvironment(const ExecutionContext& context) {
   for (const auto& [key, value] : context.environment.settings->assigned()) {
     std::string name = key;
     std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
-    if (std::getenv(name.c_str()) == nullptr) variables.push_back(name + "=" + value);
+    if (std::getenv(name.c_str()) == nullptr)
+      variables.push_back(name + "=" + ShownValue(key, value));
   }
   for (char** variable = environ; *variable != nullptr; ++variable) {
     variables.emplace_back(*variable);

@@ -22,6 +22,9 @@ class Framing {
   virtual ByteBuffer Epilogue() const { return {}; }
 };
 
+// That of hive.exec.compress.output; null if it is off.
+const Codec* OutputCodec(const Settings& settings);
+
 // The codec may be null. The format outlives the framing.
 std::unique_ptr<Framing> MakeLineFraming(const FileFormat& format, const Codec* codec);
 

@@ -92,15 +92,20 @@ class RoutingSink final : public TableSink {
   }
 
   std::vector<WrittenPartition> Finish() override {
+    if (adopted_) return std::move(*adopted_);
     NamingFile("write in", request_.folder, [&] { writer_->Finish(); });
     return layout_.Report();
   }
+
+  const WriteRequest& request() const override { return request_; }
+  void Adopt(std::vector<WrittenPartition> written) override { adopted_ = std::move(written); }
 
  private:
   const WriteRequest request_;
   const FileFormat format_;
   FileLayout layout_;
   const std::unique_ptr<ShardWriter> writer_;
+  std::optional<std::vector<WrittenPartition>> adopted_;
 };
 
 }  // namespace

@@ -46,6 +46,10 @@ class TableSink : public RowSink {
   // is exactly one entry, which has no files if there were no rows. A partition of a bucketed table
   // that has any row has a file for every bucket.
   virtual std::vector<WrittenPartition> Finish() = 0;
+
+  // For an engine that writes the files itself. Finish then reports those.
+  virtual const WriteRequest& request() const = 0;
+  virtual void Adopt(std::vector<WrittenPartition> written) = 0;
 };
 
 // Refuses, by name, a format that skep cannot write. MakeTableSink calls it too.

@@ -3,6 +3,7 @@
 #include <thrift/transport/TSSLSocket.h>
 
 #include <chrono>
+#include <optional>
 #include <thread>
 
 #include "base/format.h"
@@ -43,6 +44,8 @@ wire::OperationRequest RequestFor(const wire::OperationHandle& handle) {
 
 }  // namespace
 
+bool ServerError::IsLinkFailure() const { return sql_state == kLinkFailure && vendor_code == 0; }
+
 // One connection.
 class Link {
  public:
@@ -60,12 +63,13 @@ class Link {
 
   template <typename Reply, typename Request>
   Reply Call(void (wire::ServiceClient::*call)(Reply&, const Request&), const Request& request) {
+    if (loss_) throw *loss_;
     Reply reply;
     try {
       (*service_.*call)(reply, request);
     } catch (const apache::thrift::TException& fault) {
-      throw ServerError(Format("lost the connection to {}: {}", Address(), fault.what()),
-                        kLinkFailure, 0);
+      throw loss_.emplace(Format("lost the connection to {}: {}", Address(), fault.what()),
+                          kLinkFailure, 0);
     }
     Check(reply.status);
     return reply;
@@ -118,13 +122,14 @@ class Link {
     socket->setRecvTimeout(kConnectMilliseconds);
     service_ = std::make_unique<wire::ServiceClient>(
         OpenChannel(socket, url_.uses_sasl ? &login : nullptr));
-    socket->setRecvTimeout(0);
+    socket->setRecvTimeout(url_.timeout_seconds * 1000);
   }
 
   Url url_;
   Client::Dialer dialer_;
   TlsFactory tls_;
   std::unique_ptr<wire::ServiceClient> service_;
+  std::optional<ServerError> loss_;  // After it, a late reply would be taken for the next call's.
 };
 
 Operation::Operation(Link& link, const wire::OperationHandle& handle)

@@ -33,6 +33,8 @@ class ServerError : public Error {
         sql_state(std::move(sql_state)),
         vendor_code(vendor_code) {}
 
+  bool IsLinkFailure() const;
+
   std::string sql_state;
   int vendor_code;
 };

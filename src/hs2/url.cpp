@@ -38,6 +38,8 @@ Pairs ParsePairs(std::string_view text) {
 }
 
 void ParseAddress(std::string_view address, Url& url) {
+  if (address.find('@') != std::string_view::npos)
+    throw BadUrl("a login goes in ;user=NAME;password=WORD");
   if (address.find(',') != std::string_view::npos) throw BadUrl("it names several hosts");
   std::string_view port;
   if (address.starts_with('[')) {
@@ -56,12 +58,20 @@ void ParseAddress(std::string_view address, Url& url) {
   if (address.empty()) throw BadUrl("it has a port but no host");
 }
 
+int ParseSeconds(std::string_view text) {
+  uint16_t seconds = 0;
+  const auto [end, fault] = std::from_chars(text.begin(), text.end(), seconds);
+  if (fault == std::errc() && end == text.end()) return seconds;
+  throw BadUrl("socketTimeout takes a number of seconds, up to 65535");
+}
+
 void ApplyOption(const std::string& key, const std::string& value, Url& url) {
   const std::string word = Lower(value);
   if (key == "user") url.user = value;
   if (key == "password") url.password = value;
   if (key == "ssl") url.uses_tls = word == "true";
   if (key == "sslTrustStore") url.trusted_certificates = value;
+  if (key == "socketTimeout") url.timeout_seconds = ParseSeconds(value);
   if (key == "auth") url.uses_sasl = word != "nosasl";
   if (key == "principal" || key == "serviceDiscoveryMode" || key == "initFile" ||
       (key == "transportMode" && word != "binary") || (key == "twoWay" && word == "true") ||

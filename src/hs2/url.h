@@ -16,6 +16,7 @@ struct Url {
   bool uses_sasl = true;             // Unless auth=noSasl.
   bool uses_tls = false;             // ssl=true
   std::string trusted_certificates;  // sslTrustStore, a PEM file. Empty: the system's.
+  int timeout_seconds = 0;           // socketTimeout: the longest wait for a reply. 0: for ever.
   std::map<std::string, std::string> settings;
   std::map<std::string, std::string> variables;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/settings.h"
+#include "base/spark_settings.h"
 #include "base/strings.h"
 #include "plan/plan_walk.h"
 #include "plan/validate.h"
@@ -12,6 +13,8 @@ namespace skep {
 namespace {
 
 bool IsEnabled(std::string_view pass, const Settings& settings) {
+  // Spark has an optimiser of its own. It is spared only the partitions that need not be read.
+  if (UsesSpark(settings) && pass != "push_down_filters") return false;
   return std::ranges::none_of(
       Split(settings.Text("skep.rewrites.disabled"), ','),
       [&](std::string_view name) { return Trim(name) == pass || Trim(name) == "all"; });

@@ -3,8 +3,9 @@
 #include <cstdlib>
 
 #include "base/confinement.h"
-#include "engine/engine.h"
+#include "base/spark_settings.h"
 #include "lineage/store.h"
+#include "session/engine_choice.h"
 #include "storage/paths.h"
 #include "storage/warehouse.h"
 
@@ -46,7 +47,7 @@ Warehouse& SessionState::warehouse() {
 
 Engine& SessionState::engine() {
   const std::lock_guard lock(engine_mutex_);
-  if (engine_ == nullptr) engine_ = MakeEmbeddedEngine(warehouse().ScratchFolder());
+  if (engine_ == nullptr) engine_ = MakeEngineChoice(warehouse());
   return *engine_;
 }
 
@@ -68,7 +69,10 @@ std::optional<std::string> SessionState::FindVariable(std::string_view name) con
     RequireUnconfined(settings, "read the server's environment");
   }
   if (space == "env") return FindInEnvironment(key);
-  if (space == "hiveconf") return std::optional<std::string>(settings.Find(key));
+  if (space == "hiveconf") {
+    const std::optional<std::string_view> value = settings.Find(key);
+    return value ? std::optional(ShownValue(key, *value)) : std::nullopt;
+  }
   if (space == "system") {
     const std::optional<std::string> value = Find(system_properties, key);
     return value ? value : FindJavaProperty(key);

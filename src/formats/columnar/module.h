@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 
+#include "formats/columnar/stored_schema.h"
 #include "formats/file_format.h"
 #include "formats/reader.h"
 #include "storage/file.h"
@@ -32,6 +33,7 @@ struct ColumnarModule {
   std::unique_ptr<SplitReader> (*make_reader)(ColumnarScan scan);
   std::unique_ptr<ColumnarWriter> (*make_writer)(const FileFormat& format, OutputFile& file);
   uint64_t (*count_rows)(const DataFile& file);
+  StoredSchema (*describe)(const DataFile& file, const Settings& settings);
 };
 
 // Loads the module on first use. Each defines `extern "C" const ColumnarModule skep_module`.

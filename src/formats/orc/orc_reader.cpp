@@ -108,15 +108,8 @@ class OrcReader final : public SplitReader {
  private:
   void OpenNewFile(const DataFile& data) {
     file_ = nullptr;
-    std::unique_ptr<orc::Reader> file = OpenOrc(data);
-    if (file->getType().getKind() != orc::STRUCT) throw Malformed("its rows have no columns");
-    const std::vector<std::string> names = FieldNames(file->getType());
-    if (names.size() == 6 && names[1] == "originalTransaction" && names[5] == "row") {
-      throw Error(ErrorCode::Unsupported,
-                  "skep cannot read Hive's ACID files, such as " + data.path, {},
-                  "have Hive copy the rows into a table that is not transactional");
-    }
-    fields_ = MatchFields(scan_.format.columns, names,
+    std::unique_ptr<orc::Reader> file = OpenOrcRows(data);
+    fields_ = MatchFields(scan_.format.columns, FieldNames(file->getType()),
                           scan_.format.Flag("orc.force.positional.evolution"));
     included_.clear();
     for (const size_t column : scan_.columns) {
@@ -166,12 +159,24 @@ class OrcReader final : public SplitReader {
 
 }  // namespace
 
+std::unique_ptr<orc::Reader> OpenOrcRows(const DataFile& data) {
+  std::unique_ptr<orc::Reader> file = OpenOrc(data);
+  if (file->getType().getKind() != orc::STRUCT) throw Malformed("its rows have no columns");
+  const std::vector<std::string> names = FieldNames(file->getType());
+  if (names.size() == 6 && names[1] == "originalTransaction" && names[5] == "row") {
+    throw Error(ErrorCode::Unsupported, "skep cannot read Hive's ACID files, such as " + data.path,
+                {}, "have Hive copy the rows into a table that is not transactional");
+  }
+  return file;
+}
+
 std::unique_ptr<SplitReader> MakeOrcReader(ColumnarScan scan) {
   return std::make_unique<OrcReader>(std::move(scan));
 }
 
 uint64_t CountOrcRows(const DataFile& file) { return OpenOrc(file)->getNumberOfRows(); }
 
-extern "C" const ColumnarModule skep_module{MakeOrcReader, MakeOrcWriter, CountOrcRows};
+extern "C" const ColumnarModule skep_module{MakeOrcReader, MakeOrcWriter, CountOrcRows,
+                                            DescribeOrc};
 
 }  // namespace skep

@@ -44,12 +44,6 @@ class ParquetInput final : public arrow::io::RandomAccessFile {
   int64_t position_ = 0;
 };
 
-std::unique_ptr<parquet::ParquetFileReader> OpenParquet(const DataFile& file) {
-  parquet::ReaderProperties properties;
-  properties.set_page_checksum_verification(true);
-  return parquet::ParquetFileReader::Open(std::make_shared<ParquetInput>(file), properties);
-}
-
 template <typename T>
 bool MayHold(ColumnBound::Kind kind, T value, T lowest, T highest) {
   using enum ColumnBound::Kind;
@@ -201,6 +195,12 @@ class ParquetReader final : public SplitReader {
 
 }  // namespace
 
+std::unique_ptr<parquet::ParquetFileReader> OpenParquet(const DataFile& file) {
+  parquet::ReaderProperties properties;
+  properties.set_page_checksum_verification(true);
+  return parquet::ParquetFileReader::Open(std::make_shared<ParquetInput>(file), properties);
+}
+
 std::unique_ptr<SplitReader> MakeParquetReader(ColumnarScan scan) {
   return std::make_unique<ParquetReader>(std::move(scan));
 }
@@ -209,6 +209,7 @@ uint64_t CountParquetRows(const DataFile& file) {
   return OpenParquet(file)->metadata()->num_rows();
 }
 
-extern "C" const ColumnarModule skep_module{MakeParquetReader, MakeParquetWriter, CountParquetRows};
+extern "C" const ColumnarModule skep_module{MakeParquetReader, MakeParquetWriter, CountParquetRows,
+                                            DescribeParquet};
 
 }  // namespace skep

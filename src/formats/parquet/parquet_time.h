@@ -2,6 +2,7 @@
 
 #include <parquet/types.h>
 
+#include "formats/columnar/stored_schema.h"
 #include "types/time_zone.h"
 
 namespace parquet {
@@ -29,6 +30,12 @@ class WriterClock {
   Timestamp ReadInt96(const parquet::Int96& stored);
   // For INT64 timestamps that are marked as instants.
   Timestamp ReadInstant(Timestamp utc) { return ToLocal(utc, hybrid_dates_); }
+
+  bool int96_is_utc() const { return int96_is_utc_; }
+  StoredClock Describe() const {
+    return {hybrid_dates_, hybrid_int96_, zone_.id(),
+            (hybrid_dates_ || hybrid_int96_) && offset_before_1900_};
+  }
 
  private:
   Timestamp ToLocal(Timestamp utc, bool hybrid);

@@ -27,11 +27,7 @@ std::string_view HadoopSetting(const Settings& settings, std::string_view key,
 
 std::unique_ptr<Framing> MakeFraming(const FileFormat& format) {
   const Settings& settings = *format.settings;
-  const Codec* codec = nullptr;
-  if (settings.Flag("hive.exec.compress.output")) {
-    codec = &CodecNamed(HadoopSetting(settings, "mapreduce.output.fileoutputformat.compress.codec",
-                                      "mapred.output.compression.codec"));
-  }
+  const Codec* codec = OutputCodec(settings);
   if (format.container == Container::Lines) return MakeLineFraming(format, codec);
   const std::string unit =
       Upper(HadoopSetting(settings, "mapreduce.output.fileoutputformat.compress.type",
@@ -131,6 +127,12 @@ class RecordFileWriter final : public ShardWriter {
 
 std::unique_ptr<ShardWriter> MakeRecordFileWriter(const FileFormat& format, FileLayout& layout) {
   return std::make_unique<RecordFileWriter>(format, layout);
+}
+
+const Codec* OutputCodec(const Settings& settings) {
+  if (!settings.Flag("hive.exec.compress.output")) return nullptr;
+  return &CodecNamed(HadoopSetting(settings, "mapreduce.output.fileoutputformat.compress.codec",
+                                   "mapred.output.compression.codec"));
 }
 
 }  // namespace skep

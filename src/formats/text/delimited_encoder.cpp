@@ -244,20 +244,10 @@ class DelimitedEncoder final : public RowEncoder {
     AppendPrimitive(cell, text_);
     const std::string& name = format_.columns[column].name;
     if (format_.container == Container::Lines && std::ranges::any_of(text_, IsLineEnd)) {
-      throw Error(
-          ErrorCode::Execution,
-          Format("a value of column {} holds a line break, which would split its row in two",
-                 Quoted(name)),
-          {},
-          "remove it with regexp_replace, store the table AS ORC, or give it ESCAPED BY "
-          "'\\\\' and the serde property 'serialization.escape.crlf'='true'");
+      throw LineBreakInValue(name);
     }
     if (delimits && text_.find(syntax_.field_delimiter) != std::string::npos) {
-      throw Error(ErrorCode::Execution,
-                  Format("a value of column {} holds the delimiter {}, which would shift the "
-                         "columns after it",
-                         Quoted(name), SpeltDelimiter(syntax_.field_delimiter)),
-                  {}, "give the table ESCAPED BY '\\\\' or another delimiter, or store it AS ORC");
+      throw DelimiterInValue(name, syntax_.field_delimiter);
     }
   }
 

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/format.h"
+#include "base/strings.h"
 
 namespace skep {
 namespace {
@@ -90,6 +91,24 @@ std::string SpeltDelimiter(std::string_view delimiter) {
     }
   }
   return spelt + "'";
+}
+
+Error LineBreakInValue(std::string_view column) {
+  return {ErrorCode::Execution,
+          Format("a value of column {} holds a line break, which would split its row in two",
+                 Quoted(column)),
+          {},
+          "remove it with regexp_replace, store the table AS ORC, or give it ESCAPED BY "
+          "'\\\\' and the serde property 'serialization.escape.crlf'='true'"};
+}
+
+Error DelimiterInValue(std::string_view column, std::string_view delimiter) {
+  return {ErrorCode::Execution,
+          Format("a value of column {} holds the delimiter {}, which would shift the "
+                 "columns after it",
+                 Quoted(column), SpeltDelimiter(delimiter)),
+          {},
+          "give the table ESCAPED BY '\\\\' or another delimiter, or store it AS ORC"};
 }
 
 }  // namespace skep

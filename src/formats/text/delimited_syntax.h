@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "base/error.h"
 #include "formats/file_format.h"
 #include "types/charset.h"
 
@@ -34,5 +35,9 @@ std::optional<Charset> EncodingOf(const FileFormat& format);
 
 // A delimiter as it is written in ROW FORMAT DELIMITED: ',' or '\t' or '\001'.
 std::string SpeltDelimiter(std::string_view delimiter);
+
+// The refusals of skep.text.checks to write what would not read back.
+Error LineBreakInValue(std::string_view column);
+Error DelimiterInValue(std::string_view column, std::string_view delimiter);
 
 }  // namespace skep

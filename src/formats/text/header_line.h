@@ -4,6 +4,10 @@
 
 namespace skep {
 
+inline constexpr char kSkippedHeaderNotice[] =
+    "skipped a header line that spells the column names; "
+    "TBLPROPERTIES ('skip.header.line.count'='1') says so to Hive too";
+
 enum class Header { None, InOrder, Reordered };
 
 // Whether a line of delimited text spells the names of all the columns.

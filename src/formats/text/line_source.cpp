@@ -59,9 +59,7 @@ class LineSource final : public RecordSource {
     if (!HasTypedColumn(format_) || MatchHeader(TakeLine(rest), format_) != Header::InOrder) return;
     next_ = static_cast<uint32_t>(block_.size() - rest.size());
     if (std::exchange(noticed_header_, true)) return;
-    format_.notify(
-        "skipped a header line that spells the column names; "
-        "TBLPROPERTIES ('skip.header.line.count'='1') says so to Hive too");
+    format_.notify(kSkippedHeaderNotice);
   }
 
   void IndexLines() {

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/format.h"
 #include "base/known_settings.h"
+#include "base/spark_settings.h"
 #include "base/strings.h"
 #include "session/commands/commands.h"
 #include "syntax/script.h"
@@ -43,7 +44,8 @@ void PrintAll(SessionState& session, bool with_defaults) {
     for (const KnownSetting& known : KnownSettings()) shown.emplace(known.key, known.default_value);
   }
   for (const auto& [key, value] : session.variables) shown["hivevar:" + key] = value;
-  for (const auto& [key, value] : shown) session.console.WriteLine(key + "=" + value);
+  for (const auto& [key, value] : shown)
+    session.console.WriteLine(key + "=" + ShownValue(key, value));
   for (char** entry = environ; *entry != nullptr && !IsConfined(session.settings); ++entry) {
     session.console.WriteLine(Format("env:{}", *entry));
   }
@@ -57,7 +59,8 @@ int PrintOne(std::string_view name, SessionState& session) {
   std::optional<std::string> value(prefix.empty() ? session.settings.Find(name) : std::nullopt);
   if (!value) value = session.FindVariable(name);
   if (value || prefix.empty()) {
-    session.console.WriteLine(Format("{}{}", name, value ? "=" + *value : " is undefined"));
+    session.console.WriteLine(
+        Format("{}{}", name, value ? "=" + ShownValue(name, *value) : " is undefined"));
     return 0;
   }
   const auto* space = std::ranges::find(kNamespaces, prefix, &Namespace::prefix);

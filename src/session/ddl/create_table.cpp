@@ -202,6 +202,12 @@ Table DefineTable(const ast::CreateTable& create, Context& context) {
   return table;
 }
 
+std::pair<Table, PlanPtr> DefineTableAs(const ast::CreateTable& create, Context& context) {
+  Table table{.database = context.DatabaseOf(create.table), .name = create.table.name};
+  const PlanPtr rows = Define(create, table, context);
+  return {table, FitToTable(rows, table, context)};
+}
+
 void Run(const ast::CreateTable& create, Context& context) {
   Table table{.database = context.DatabaseOf(create.table),
               .name = create.table.name,

@@ -3,9 +3,7 @@
 #include "base/format.h"
 #include "base/strings.h"
 #include "catalog/partition_name.h"
-#include "catalog/storage_formats.h"
 #include "session/ddl/locked_table.h"
-#include "session/ddl/table_format.h"
 #include "session/handlers.h"
 #include "session/record_lineage.h"
 #include "session/rehearsal.h"
@@ -85,15 +83,7 @@ class InsertStatement {
       throw Error(ErrorCode{10087}, "two branches write to " + folder, branch.span);
     }
 
-    Table layout;
-    layout.storage.format = ApplyFormatClauses(TextFormat(), target.row_format, target.file_format);
-    std::vector<Field>& columns = layout.storage.columns;
-    for (const PlanColumn& column : branch.query.plan->output) {
-      const bool as_text =
-          column.type.Is(TypeKind::Void) || layout.storage.format.serde == serde::kOpenCsv;
-      columns.push_back(
-          {Format("_col{}", columns.size()), as_text ? TypeKind::String : column.type});
-    }
+    const Table layout = DirectoryLayout(target, branch.query.plan->output);
     writer_.AddDirectory(folder, layout.storage, FitToTable(branch.query.plan, layout, context_));
     GuardTables(folder, branch.span, context_);
     records_.emplace_back([&, location] { RecordDirectory(location, branch.query, context_); });

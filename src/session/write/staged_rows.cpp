@@ -12,13 +12,16 @@ namespace {
 class IdleSink final : public TableSink {
  public:
   explicit IdleSink(const WriteRequest& request)
-      : written_(request.dynamic_partition_columns.empty() ? 1 : 0) {}
+      : request_(request), written_(request.dynamic_partition_columns.empty() ? 1 : 0) {}
 
   std::unique_ptr<Lane> OpenLane() override { return nullptr; }
   void Append(std::unique_ptr<Piece> /*piece*/) override {}
   std::vector<WrittenPartition> Finish() override { return written_; }
+  const WriteRequest& request() const override { return request_; }
+  void Adopt(std::vector<WrittenPartition> /*written*/) override {}
 
  private:
+  WriteRequest request_;
   std::vector<WrittenPartition> written_;
 };
 

@@ -1,6 +1,9 @@
 #include "session/write/table_plans.h"
 
+#include "base/format.h"
 #include "catalog/partition_name.h"
+#include "catalog/storage_formats.h"
+#include "session/ddl/table_format.h"
 #include "session/ddl/table_shape.h"
 #include "storage/data_files.h"
 #include "storage/warehouse.h"
@@ -44,6 +47,18 @@ PlanPtr FitToTable(PlanPtr rows, const Table& table, Context& context) {
   }
   return SortForTable(MakeProject(std::move(rows), std::move(exprs), context.analyzer().ids),
                       table.storage);
+}
+
+Table DirectoryLayout(const ast::DirectoryTarget& target, const Schema& rows) {
+  Table layout;
+  layout.storage.format = ApplyFormatClauses(TextFormat(), target.row_format, target.file_format);
+  std::vector<Field>& columns = layout.storage.columns;
+  for (const PlanColumn& column : rows) {
+    const bool as_text =
+        column.type.Is(TypeKind::Void) || layout.storage.format.serde == serde::kOpenCsv;
+    columns.push_back({Format("_col{}", columns.size()), as_text ? TypeKind::String : column.type});
+  }
+  return layout;
 }
 
 }  // namespace skep

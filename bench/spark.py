@@ -1,0 +1,115 @@
+"""TPC-DS through skep on Spark, against the original queries sent straight to the same server.
+
+Both sides read the same Parquet files, as whole processes that open a session of their own. The
+rows that skep prints are checked against those of its embedded engine.
+"""
+
+import argparse
+import json
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+DATABASE = "skep_bench"
+
+
+class Sides:
+    def __init__(self, programs: Path, url: str, folder: Path) -> None:
+        self.folder = folder
+        self.hive = [str(programs / "hive"), "-S"]
+        self.beeline = [str(programs / "beeline"), "--silent=true", "--outputformat=tsv2", "-u"]
+        self.url = url
+
+    def run(self, *command: str) -> tuple[float, str]:
+        env = os.environ | {"SKEP_HOME": str(self.folder / "state")}
+        start = time.perf_counter()
+        done = subprocess.run(command, env=env, capture_output=True, text=True, check=False)
+        if done.returncode != 0:
+            sys.exit(f"{command[0]} failed on:\n{command[-1][:2000]}\n{done.stderr}")
+        return time.perf_counter() - start, done.stdout
+
+    def embedded(self, sql: str) -> tuple[float, str]:
+        return self.run(*self.hive, "--database=tpcds_parquet", "-e", sql)
+
+    def through_skep(self, sql: str) -> tuple[float, str]:
+        return self.embedded(
+            f"SET hive.execution.engine=spark; SET skep.spark.url={self.url}; {sql}"
+        )
+
+    def straight(self, sql: str, database: str = DATABASE) -> tuple[float, str]:
+        return self.run(*self.beeline, f"{self.url}/{database}", "-e", sql)
+
+    def prepare(self, kit: Path, data: Path) -> None:
+        tables = self.folder / "parquet"
+        if not tables.exists():
+            variables = [f"--hivevar=data={data}", "--hivevar=format=parquet"]
+            for script in ("schema.hql", "convert.hql"):
+                self.run(
+                    *self.hive, *variables, f"--hivevar=target={tables}", "-f", str(kit / script)
+                )
+        declarations = "".join(
+            f"CREATE TABLE IF NOT EXISTS {DATABASE}.{name} ({columns}) USING parquet"
+            f" LOCATION 'file:{tables / name}';"
+            for name, columns in re.findall(
+                r"TABLE (\w+) \((.*?)\)\nROW", (kit / "schema.hql").read_text(), re.DOTALL
+            )
+        )
+        self.straight(f"CREATE DATABASE IF NOT EXISTS {DATABASE}; {declarations}", "default")
+
+
+def rounded(output: str) -> list[str]:
+    """In any order, with nine digits, since sums of doubles depend on their order."""
+    return sorted(re.sub(r"\d+\.\d+(E-?\d+)?", lambda n: f"{float(n[0]):.9g}", output).splitlines())
+
+
+def compare(sides: Sides, name: str, sql: str, runs: int) -> tuple[float, float]:
+    """The best times of skep and of the original. They take turns, as Spark keeps warming up."""
+    ours, theirs = [], []
+    expected = rounded(sides.embedded(sql)[1])
+    for _ in range(runs):
+        theirs.append(sides.straight(sql)[0])
+        seconds, output = sides.through_skep(sql)
+        if rounded(output) != expected:
+            sys.exit(f"{name} gives other rows on Spark")
+        ours.append(seconds)
+    print(
+        f"| {name} | {min(ours):.2f} | {min(theirs):.2f} | {min(ours) / min(theirs):.2f} |",
+        flush=True,
+    )
+    return min(ours), min(theirs)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--url", required=True, help="jdbc:hive2://HOST:PORT")
+    parser.add_argument("--kit", type=Path, required=True, help="the TPC-DS queries and schema")
+    parser.add_argument("--data", type=Path, required=True, help="what the kit's `generate` wrote")
+    parser.add_argument("--bin", type=Path, default=Path("build/bin"))
+    parser.add_argument("--folder", type=Path, help="keep the converted tables here, for reuse")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="only every Nth query")
+    parser.add_argument("--runs", type=int, default=2)
+    args = parser.parse_args()
+    queries = [*map(json.loads, (args.kit / "queries.jsonl").read_bytes().splitlines())]
+
+    with tempfile.TemporaryDirectory() as temporary:
+        sides = Sides(args.bin.resolve(), args.url, (args.folder or Path(temporary)).resolve())
+        sides.prepare(args.kit, args.data.resolve())
+        print("| Query | skep (s) | original (s) | ratio |\n|---|--:|--:|--:|")
+        try:
+            times = [
+                compare(sides, q["name"], q["hive"], args.runs) for q in queries[:: args.every]
+            ]
+        finally:
+            sides.straight(f"DROP DATABASE {DATABASE} CASCADE", "default")
+    ours, theirs = map(sum, zip(*times, strict=True))
+    print(f"| all | {ours:.1f} | {theirs:.1f} | {ours / theirs:.2f} |")
+    print(f"\nGeometric mean: {statistics.geometric_mean(a / b for a, b in times):.2f}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,129 @@
+#include "engine/spark/connection.h"
+
+#include <chrono>
+#include <thread>
+
+#include "base/format.h"
+#include "base/strings.h"
+#include "functions/spark/dialect.h"
+
+namespace skep::spark {
+namespace {
+
+// What the plans rely on, whatever the cluster's own defaults are.
+constexpr SparkSetting kSettings[] = {
+    // How long a poll may take, and so how long Ctrl-C may go unseen.
+    {"hive.server2.long.polling.timeout", "200ms"},
+    {"spark.sql.analyzer.maxIterations", "2000"},
+    {"spark.sql.caseSensitive", "false"},
+    {"spark.sql.crossJoin.enabled", "true"},
+    {"spark.sql.files.ignoreCorruptFiles", "false"},
+    {"spark.sql.files.ignoreMissingFiles", "false"},
+    {"spark.sql.files.maxRecordsPerFile", "0"},
+    // For serialization.encoding.
+    {"spark.sql.legacy.codingErrorAction", "true"},
+    {"spark.sql.legacy.javaCharsets", "true"},
+    {"spark.sql.orc.impl", "native"},
+    {"spark.sql.parquet.datetimeRebaseModeInWrite", "CORRECTED"},
+    {"spark.sql.parquet.int96RebaseModeInWrite", "CORRECTED"},
+    {"spark.sql.parquet.int96TimestampConversion", "false"},
+    // These two are the forms that Hive reads.
+    {"spark.sql.parquet.outputTimestampType", "INT96"},
+    {"spark.sql.parquet.writeLegacyFormat", "true"},
+    {"spark.sql.storeAssignmentPolicy", "LEGACY"},
+    {"spark.sql.thriftServer.interruptOnCancel", "true"},
+};
+
+hs2::Url SessionUrl(std::string_view text) {
+  // Polls are answered at once, so a silence this long means that the server is lost.
+  constexpr int kPatienceSeconds = 300;
+  hs2::Url url = hs2::ParseUrl(text);
+  if (url.timeout_seconds == 0) url.timeout_seconds = kPatienceSeconds;
+  for (const auto settings : {std::span<const SparkSetting>(kSettings), SparkDialectSettings()}) {
+    for (const auto& [name, value] : settings) url.settings[std::string(name)] = value;
+  }
+  return url;
+}
+
+std::string AddressOf(const hs2::Url& url) { return Format("{}:{}", url.host, url.port); }
+
+// What lies between the markers; empty if there is no `begin`.
+std::string_view Between(std::string_view text, std::string_view begin, std::string_view end) {
+  const size_t at = text.find(begin);
+  if (at == std::string_view::npos) return {};
+  text.remove_prefix(at + begin.size());
+  return text.substr(0, text.find(end));
+}
+
+}  // namespace
+
+Connection::Connection(std::string_view url, std::function<void()> check_cancelled)
+    : address_(AddressOf(hs2::ParseUrl(url))),
+      check_cancelled_(std::move(check_cancelled)),
+      client_(SessionUrl(url)) {
+  constexpr std::string_view kProduct = "Spark SQL (version ";
+  constexpr int kOldestVersion = 4;
+  const std::string server = client_.DescribeServer();
+  if (!server.starts_with(kProduct) ||
+      std::atoi(server.c_str() + kProduct.size()) < kOldestVersion) {
+    throw Error(
+        ErrorCode::Execution,
+        Format("skep.spark.url must name the Thrift server of Spark {} or later, but {} is {}",
+               kOldestVersion, address_, server));
+  }
+}
+
+bool Connection::IsAlive() {
+  try {
+    client_.DescribeServer();
+    return true;
+  } catch (const hs2::ServerError&) {
+    return false;
+  }
+}
+
+hs2::Operation Connection::Run(const std::string& sql) {
+  return std::move(RunAll({&sql, 1}).front());
+}
+
+// Closing an operation cancels its jobs, so an exception leaves none running.
+std::vector<hs2::Operation> Connection::RunAll(std::span<const std::string> statements) {
+  constexpr size_t kMostAtOnce = 16;  // The server refuses what its pool of threads cannot take.
+  std::vector<hs2::Operation> operations;
+  for (size_t awaited = 0; awaited < statements.size(); ++awaited) {
+    while (operations.size() < std::min(statements.size(), awaited + kMostAtOnce)) {
+      operations.push_back(client_.Execute(statements[operations.size()]));
+    }
+    for (check_cancelled_(); !operations[awaited].Poll(); check_cancelled_()) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+  }
+  return operations;
+}
+
+Error Explained(const hs2::ServerError& failure) {
+  const std::string_view said = failure.message;
+  if (failure.IsLinkFailure()) {
+    return {ErrorCode::Execution,
+            Format("Spark: {}", said),
+            {},
+            "check skep.spark.url, and that Spark's Thrift server is running"};
+  }
+  if (const auto own = Between(said, "[USER_RAISED_EXCEPTION] ", " SQLSTATE: "); !own.empty()) {
+    return {ErrorCode::Execution, std::string(own)};
+  }
+  constexpr size_t kLongest = 600;
+  const auto first_line = [&](std::string_view text) {
+    return text.substr(0, std::min(text.find('\n'), kLongest));
+  };
+  const std::string_view query_failure = Between(said, "Error running query: ", "\n");
+  std::string message =
+      Format("Spark failed: {}", first_line(query_failure.empty() ? said : query_failure));
+  const size_t root = said.rfind("\nCaused by: ");
+  const std::string_view cause = root != said.npos ? first_line(said.substr(root + 1)) : "";
+  const bool is_new =
+      message.find(Between(cause, "Exception: ", "\n").substr(0, 60)) == message.npos;
+  return {ErrorCode::Execution, std::move(message), {}, std::string(is_new ? cause : "")};
+}
+
+}  // namespace skep::spark

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+
+#include "hs2/client.h"
+
+namespace skep::spark {
+
+// A session on Spark's Thrift server. All that it declares goes with it.
+class Connection {
+ public:
+  // `check_cancelled` is called while Spark works, and throws to have the work cancelled.
+  Connection(std::string_view url, std::function<void()> check_cancelled);
+
+  // False once the server has gone, or has closed the session for being idle.
+  bool IsAlive();
+  const std::string& address() const { return address_; }
+
+  // Returns when the statement has finished.
+  hs2::Operation Run(const std::string& sql);
+  // The same for statements that need nothing of each other, which Spark runs side by side. Of
+  // several failures, it throws the first statement's.
+  std::vector<hs2::Operation> RunAll(std::span<const std::string> statements);
+
+ private:
+  std::string address_;
+  std::function<void()> check_cancelled_;
+  hs2::Client client_;
+};
+
+// The gist of what the server said, without its stack trace.
+Error Explained(const hs2::ServerError& failure);
+
+}  // namespace skep::spark

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "engine/spark/sql.h"
+
+namespace skep::spark {
+
+// Spells a plan's expressions. Each call is spelt by its function's own Spark form.
+class ExprPrinter {
+ public:
+  using SubqueryPrinter = std::function<Sql(const PlanPtr&)>;
+
+  ExprPrinter(const Environment& environment, SubqueryPrinter print_subquery)
+      : environment_(environment), print_subquery_(std::move(print_subquery)) {}
+
+  Sql Scalar(const ExprPtr& expr) const;
+  // For WHERE and ON, to which NULL and FALSE are alike.
+  Sql Condition(const ExprPtr& expr) const;
+  // For ORDER BY; empty if every key is a constant.
+  Sql SortKeys(std::span<const SortKey> keys) const;
+
+  // The arguments of these are columns or constants. `filter` may be empty.
+  Sql AggregateFunction(const AggregateCall& call, const Sql& filter) const;
+  Sql WindowFunction(const WindowCall& call, const Window& window) const;
+
+ private:
+  SparkArgument Argument(const ExprPtr& expr) const;
+  SparkCall CallOf(const Expr& expr) const;
+  Sql Membership(const Expr& in) const;
+  Sql SubqueryValue(const Expr& expr) const;
+  Sql FrameOf(const Frame& frame, bool is_ordered) const;
+
+  const Environment& environment_;
+  SubqueryPrinter print_subquery_;
+};
+
+// Spark cannot compare maps. `use` completes "a MAP as ...".
+void RequireComparable(const Type& type, std::string_view use, Span span = {});
+
+}  // namespace skep::spark

@@ -1,0 +1,59 @@
+#pragma once
+
+// How Spark gets Hive's values out of each kind of file.
+
+#include <memory>
+
+#include "engine/spark/job.h"
+#include "engine/spark/sql.h"
+#include "formats/file_format.h"
+
+namespace skep::spark {
+
+// The number of a file's subfolder, which Spark takes for a partition column.
+constexpr std::string_view kPart = "skep_part";
+// With kPart, if each file has a subfolder of its own, these give the order of rows.
+constexpr std::string_view kSplitStart = "skep_start";
+constexpr std::string_view kRowNumber = "skep_number";
+
+// The view's rows with kSplitStart and kRowNumber. No filter can pass this on its way to the files.
+Sql Numbered(const Sql& view);
+
+// What a scan wants of the files of one Storage.
+struct WantedColumns {
+  const Table& table;
+  FileFormat format;
+  std::vector<size_t> columns;  // As the table numbers them. The format has them all.
+  bool is_numbered = false;
+  size_t file_count = 0;  // Of the whole scan.
+  const Environment& environment;
+
+  // As in messages: "column `a` of `db.t`".
+  std::string Describe(size_t column) const;
+};
+
+// The way to read one file. Files whose readings are equal are read together.
+struct FileReading {
+  DataSource source;
+  std::string extension;  // From which Spark tells the codec.
+  uint64_t header_lines = 0;
+  // Of a columnar file, each wanted column in its format's type.
+  std::vector<Sql> values;
+};
+
+// Both look into the file, and refuse what Spark would misread.
+FileReading ExamineColumnar(const DataFile& file, const WantedColumns& wanted);
+FileReading ExamineText(const DataFile& file, const WantedColumns& wanted);
+
+// A relation that has kPart, and the numbers if they are wanted; and the wanted columns over it.
+struct DecodedRows {
+  Sql relation;
+  std::vector<Sql> values;
+};
+DecodedRows DecodeText(const Sql& view, uint64_t header_lines, const WantedColumns& wanted,
+                       Job& job);
+
+// A value of a partition's type in the table's, after ALTER TABLE.
+Sql ConvertFromPartition(const Sql& value, size_t column, const WantedColumns& wanted);
+
+}  // namespace skep::spark

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "engine/spark/module.h"
+
+namespace skep::spark {
+
+inline void ThrowIfCancelled(const std::atomic<bool>& cancelled) {
+  if (cancelled) throw Error(ErrorCode::Execution, "interrupted");
+}
+
+// The options of one of Spark's data sources, other than its path.
+using SourceOptions = std::map<std::string, std::string>;
+
+// How Spark is to read or write the files of a folder.
+struct DataSource {
+  std::string format;
+  std::vector<Field> columns;
+  SourceOptions options;
+
+  // The statement that makes the folder a view, which lasts no longer than the session.
+  std::string Declaration(std::string_view view, const std::string& folder) const;
+};
+
+// All that one statement needs of Spark and of the shared storage. Planning it changes neither.
+//
+// Spark never lists a table's own folders. It is shown a folder of links to exactly the files that
+// the statement listed, in subfolders named `skep_part=N`.
+struct Job {
+  struct Link {
+    std::string path;
+    DataFile file;
+  };
+  struct View {
+    std::string name;
+    std::string folder;
+  };
+  struct Step {
+    std::string sql;
+    std::string output_folder;  // Empty for a query.
+  };
+
+  const ExecutionContext& context;
+  const std::atomic<bool>& cancelled;
+  std::string folder;  // The statement's own.
+
+  std::vector<Link> links;
+  std::vector<std::string> empty_folders;
+  std::vector<std::string> empty_files;
+  std::vector<std::string> declarations;  // Of views.
+  std::set<std::string> functions;        // Their declarations, which need run only once a session.
+  // Lines are told to be a header by their number, which Spark counts in each task.
+  bool needs_task_per_split = false;
+  std::vector<std::string> preliminaries;  // Store the rows that several steps must see alike.
+  std::vector<Step> steps;                 // One for each query.
+
+  const Environment& environment() const { return context.environment; }
+  void CheckCancelled() const { ThrowIfCancelled(cancelled); }
+  std::string InputFolder() const { return folder + "/in"; }
+  // A view of these files, whose paths are relative. The same files get the same view, so that
+  // Spark can reuse what it computes from them.
+  std::string DeclareInput(const DataSource& source, std::vector<Link> files);
+  // A view of a new folder, to insert into.
+  View DeclareOutput(const DataSource& source);
+
+  std::map<std::string, std::string> input_views;  // By all that tells one from another.
+};
+
+// Refuses, by name, whatever Spark cannot do as Hive does.
+Job PlanJob(std::span<const SparkQuery> queries, const ExecutionContext& context,
+            const std::atomic<bool>& cancelled, std::string folder);
+
+}  // namespace skep::spark

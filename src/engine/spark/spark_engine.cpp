@@ -1,0 +1,178 @@
+#include <algorithm>
+#include <optional>
+
+#include "base/format.h"
+#include "base/settings.h"
+#include "base/spark_settings.h"
+#include "engine/spark/connection.h"
+#include "engine/spark/job_folder.h"
+#include "engine/spark/output.h"
+#include "engine/spark/results.h"
+#include "storage/file.h"
+#include "storage/paths.h"
+#include "storage/scratch.h"
+#include "storage/warehouse.h"
+
+namespace skep::spark {
+namespace {
+
+std::string WarehouseFolder(const Settings& settings, const Warehouse& warehouse) {
+  return warehouse.LocalPath(ResolvePath(settings.Text("hive.metastore.warehouse.dir"), settings));
+}
+
+// So costly is a file to open, that no task takes two.
+std::vector<std::string> TaskPerSplitStatements(bool enable) {
+  std::vector<std::string> statements;
+  for (const auto& [key, value] : {std::pair{"spark.sql.files.openCostInBytes", int64_t{1} << 36},
+                                   {"spark.sql.files.maxPartitionNum", INT32_MAX}}) {
+    statements.push_back(enable ? Format("SET {}={}", key, value) : Format("RESET {}", key));
+  }
+  return statements;
+}
+
+class SparkEngine final : public Engine {
+ public:
+  explicit SparkEngine(Warehouse& warehouse) : warehouse_(warehouse) {}
+
+  void Execute(std::span<const Delivery> deliveries, const ExecutionContext& context) override {
+    cancelled_ = false;
+    std::vector<SparkQuery> queries;
+    for (const Delivery& delivery : deliveries) {
+      const auto* files = dynamic_cast<TableSink*>(delivery.sink);
+      queries.push_back({delivery.plan, files != nullptr ? &files->request() : nullptr});
+    }
+    const Settings& settings = *context.environment.settings;
+    const std::string root = SharedFolder(settings);
+    const Job job = PlanJob(queries, context, cancelled_, Format("{}/{}", root, ++jobs_run_));
+    JobFolder folder(job);
+    try {
+      Connect(settings.Text(kSparkUrlKey));
+      folder.Fill();
+      Prepare(job, folder, root);
+      for (size_t i = 0; i < deliveries.size(); ++i) Deliver(job.steps[i], deliveries[i], folder);
+    } catch (const hs2::ServerError& failure) {
+      folder.CheckUnchanged();
+      throw Explained(failure);
+    }
+  }
+
+  void Cancel() override { cancelled_ = true; }
+
+ private:
+  struct Session {
+    std::string url;
+    std::unique_ptr<Connection> connection;
+    std::string seen_folder;  // Which Spark has been shown to share.
+    std::set<std::string> functions;
+    bool has_task_per_split = false;
+  };
+
+  // On the warehouse's file system. It goes with the session's scratch folder, even after a kill.
+  std::string SharedFolder(const Settings& settings) {
+    const std::string place = WarehouseFolder(settings, warehouse_);
+    std::string& folder = shared_folders_[place];
+    if (folder.empty()) folder = warehouse_.scratch().StagingPath(place);
+    return folder;
+  }
+
+  void CheckCancelled() const { ThrowIfCancelled(cancelled_); }
+
+  Connection& connection() const { return *session_.connection; }
+
+  void Connect(std::string_view url) {
+    if (session_.connection && session_.url == url && connection().IsAlive()) return;
+    session_ = {};
+    session_ = {std::string(url), std::make_unique<Connection>(url, [this] { CheckCancelled(); })};
+  }
+
+  void Prepare(const Job& job, const JobFolder& folder, const std::string& root) {
+    if (session_.seen_folder != root) {
+      const std::string probe = job.folder + "/probe";
+      const auto file = CreateFile(probe + "/line");
+      file->Append("skep\n");
+      file->Close();
+      RequireSeen("text", probe, 1, root);
+      session_.seen_folder = root;
+    }
+    // Spark passes over a link that leads nowhere without a word.
+    if (!folder.loosely_linked().empty()) {
+      RequireSeen("binaryFile", job.InputFolder(), job.links.size(),
+                  ParentPath(folder.loosely_linked().front()->path));
+    }
+    if (job.needs_task_per_split || session_.has_task_per_split) {
+      session_.has_task_per_split = true;
+      connection().RunAll(TaskPerSplitStatements(job.needs_task_per_split));
+      session_.has_task_per_split = job.needs_task_per_split;
+    }
+    std::vector<std::string> declarations = job.declarations;
+    std::ranges::set_difference(job.functions, session_.functions,
+                                std::back_inserter(declarations));
+    connection().RunAll(declarations);
+    session_.functions.insert(job.functions.begin(), job.functions.end());
+    for (const std::string& statement : job.preliminaries) connection().Run(statement);
+  }
+
+  // Has Spark count what is in a folder. `place` is what to name if the count is wrong.
+  void RequireSeen(const std::string& format, const std::string& folder, size_t count,
+                   const std::string& place) {
+    const DataSource source{format, {}, {{"recursiveFileLookup", "true"}}};
+    std::string cause;
+    try {
+      connection().Run(source.Declaration("skep_probe", folder));
+      if (connection().Run("SELECT true FROM skep_probe").Fetch(INT32_MAX).size == count) return;
+    } catch (const hs2::ServerError& failure) {
+      if (failure.IsLinkFailure()) throw;
+      cause = Format(" ({})", Explained(failure).message);
+    }
+    throw Error(
+        ErrorCode::Execution,
+        Format("Spark at {} does not see the files in {}{}", connection().address(), place, cause),
+        {},
+        "the warehouse and all tables must be on a mount that has the same path on this "
+        "machine and on each of Spark's, and that Spark's user may read and write");
+  }
+
+  void Deliver(const Job::Step& step, const Delivery& delivery, const JobFolder& folder) {
+    hs2::Operation operation = connection().Run(step.sql);
+    folder.CheckUnchanged();
+    if (auto* files = dynamic_cast<TableSink*>(delivery.sink)) {
+      return files->Adopt(CollectOutput(step, files->request()));
+    }
+    const std::unique_ptr<RowSink::Lane> lane = delivery.sink->OpenLane();
+    for (hs2::ResultRows rows; (rows = operation.Fetch()).size > 0; CheckCancelled()) {
+      DeliverResults(rows, delivery.plan->output, *delivery.sink, *lane);
+    }
+    lane->Close();
+    folder.CheckUnchanged();
+  }
+
+  Warehouse& warehouse_;
+  std::atomic<bool> cancelled_ = false;
+  std::map<std::string, std::string> shared_folders_;  // By the warehouse's folder.
+  uint64_t jobs_run_ = 0;
+  Session session_;
+};
+
+std::unique_ptr<Engine> MakeEngine(Warehouse& warehouse) {
+  return std::make_unique<SparkEngine>(warehouse);
+}
+
+std::vector<std::string> Explain(std::span<const SparkQuery> queries,
+                                 const ExecutionContext& context) {
+  const std::atomic<bool> cancelled = false;
+  const Job job = PlanJob(queries, context, cancelled, "/SCRATCH");
+  std::vector<std::string> lines;
+  if (job.needs_task_per_split) lines = TaskPerSplitStatements(true);
+  lines.insert(lines.end(), job.functions.begin(), job.functions.end());
+  lines.insert(lines.end(), job.declarations.begin(), job.declarations.end());
+  lines.insert(lines.end(), job.preliminaries.begin(), job.preliminaries.end());
+  for (const Job::Step& step : job.steps) lines.push_back(step.sql);
+  for (std::string& line : lines) line += ';';
+  return lines;
+}
+
+}  // namespace
+
+extern "C" const SparkModule skep_module{MakeEngine, Explain};
+
+}  // namespace skep::spark

@@ -1,0 +1,200 @@
+#include <algorithm>
+
+#include "base/format.h"
+#include "base/strings.h"
+#include "engine/spark/text_fields.h"
+#include "formats/text/delimited_syntax.h"
+#include "functions/spark/dialect.h"
+
+namespace skep::spark {
+namespace {
+
+constexpr const char* kFields = "skep_fields";
+
+bool IsAscii(std::string_view text) {
+  return std::ranges::all_of(text, [](char byte) { return static_cast<uint8_t>(byte) < 0x80; });
+}
+
+std::string AsLatin1(std::string_view bytes) {
+  std::string text;
+  for (const auto byte : std::vector<uint8_t>(bytes.begin(), bytes.end())) {
+    if (byte >= 0x80) text += static_cast<char>(0xC0 | byte >> 6);
+    text += static_cast<char>(byte >= 0x80 ? 0x80 | (byte & 0x3F) : byte);
+  }
+  return text;
+}
+
+// Hive decodes whatever has only the letters of Base64, and takes anything else as it is.
+Sql DecodeBinary(const Sql& field) {
+  const Sql letters = Format(R"(translate(substring_index({}, '=', 1), '-_ \t\r\n', '+/'))", field);
+  return Format(
+      R"(IF({0} RLIKE '^[-A-Za-z0-9+/_= \t\r\n]*$' AND length({1}) > 1, )"
+      "unbase64(left({1}, length({1}) - IF(length({1}) % 4 = 1, 1, 0))), CAST({0} AS binary))",
+      field, letters);
+}
+
+// A file's values are read more strictly than CAST reads a string.
+Sql DecodePrimitive(const Sql& field, const Type& type, size_t column, const WantedColumns& wanted,
+                    bool short_booleans) {
+  if (type.Is(TypeKind::Binary)) return DecodeBinary(field);
+  if (type.Is(TypeKind::Boolean)) {
+    return Format(
+        "CASE WHEN lower({0}) IN ('true'{1}) THEN true WHEN lower({0}) IN ('false'{2}) "
+        "THEN false END",
+        field, short_booleans ? ", 't', '1'" : "", short_booleans ? ", 'f', '0'" : "");
+  }
+  const Sql value = HiveCast(field, TypeKind::String, type, wanted.environment);
+  if (type.IsIntegral()) return Format("IF(contains({}, ' '), NULL, {})", field, value);
+  if (!type.Is(TypeKind::Timestamp)) return value;
+  if (wanted.format.Property("timestamp.formats")) {
+    throw NotOnSpark(Format("timestamp.formats, as for {},", wanted.Describe(column)));
+  }
+  return Format("IF(contains({}, ':'), {}, NULL)", field, value);
+}
+
+// LazySimpleSerDe and MultiDelimitSerDe cut bytes, and Java's patterns cut characters. So a line
+// that is not UTF-8, or any line if a delimiter is not ASCII, is cut as Latin-1 and put back
+// afterwards.
+class DelimitedDecoder {
+ public:
+  explicit DelimitedDecoder(const WantedColumns& wanted) : wanted_(wanted), syntax_(wanted.format) {
+    constexpr size_t kDeclaredLevels = 3;
+    is_always_raw_ = !IsAscii(syntax_.field_delimiter + syntax_.escape.value_or(' ') +
+                              syntax_.separators.substr(0, kDeclaredLevels));
+  }
+
+  LineDecoding Decode(Sql line) {
+    const FileFormat& format = wanted_.format;
+    if (EncodingOf(format)) {
+      line = Format("decode(CAST({} AS binary), {})", line,
+                    SparkString(*format.Property("serialization.encoding")));
+    }
+    const Sql is_raw = is_always_raw_ ? "true" : Format("NOT is_valid_utf8({})", line);
+    const Sql text =
+        Format("IF({0}, decode(CAST({1} AS binary), 'ISO-8859-1'), {1})", is_raw, line);
+    const size_t last = std::ranges::max(wanted_.columns);
+    const bool takes_rest = syntax_.last_column_takes_rest && last + 1 == format.columns.size();
+    const std::string& delimiter = syntax_.field_delimiter;
+    LineDecoding decoding{
+        {is_raw + " AS skep_raw",
+         Format("{} AS {}", Cut(text, delimiter, takes_rest ? 0 : last + 1), kFields)}};
+    for (const size_t column : wanted_.columns) {
+      column_ = column;
+      const Sql field = takes_rest && column == last ? Rest(kFields, column, delimiter)
+                                                     : Format("{}[{}]", kFields, column);
+      decoding.values.push_back(DecodeField(field, format.columns[column].type, 1));
+    }
+    return decoding;
+  }
+
+ private:
+  std::string Separator(size_t level) const {
+    std::string separator(1, syntax_.Separator(level));
+    if (IsAscii(separator) || is_always_raw_) return separator;
+    throw NotOnSpark(Format("text that is nested as deeply as {}", wanted_.Describe(column_)));
+  }
+
+  // An array of all the pieces, or at least of the first `wanted`.
+  Sql Cut(const Sql& text, std::string_view separator, size_t wanted = 0) const {
+    const std::string pattern = RegexOf(AsLatin1(separator));
+    if (!syntax_.escape || separator.size() > 1) {
+      return Format("split({}, {}, {})", text, SparkString(pattern),
+                    wanted > 0 ? static_cast<int64_t>(wanted) + 1 : -1);
+    }
+    return Format(
+        "regexp_extract_all(concat({}, {}), {}, 1)", SparkString(AsLatin1(separator)), text,
+        SparkString(Format("(?s){0}((?:[^{0}{1}]++|{1}.?)*+)", pattern, EscapePattern())));
+  }
+
+  // All the pieces from one on, uncut.
+  static Sql Rest(const Sql& pieces, size_t first, std::string_view separator) {
+    return Format("IF(size({0}) > {1}, array_join(slice({0}, {2}, size({0})), {3}), NULL)", pieces,
+                  first, first + 1, SparkString(AsLatin1(separator)));
+  }
+
+  std::string EscapePattern() const { return RegexOf(AsLatin1({&*syntax_.escape, 1})); }
+
+  static Sql Restored(const Sql& text) {
+    return Format("IF(skep_raw, CAST(encode({0}, 'ISO-8859-1') AS string), {0})", text);
+  }
+
+  Sql Unescaped(Sql text) const {
+    if (!syntax_.escape) return text;
+    const std::string escape = EscapePattern();
+    for (const auto& [letter, line_end] : {std::pair{'n', "$1\n"}, {'r', "$1\r"}}) {
+      const std::string pattern = Format("(?s)\\G((?:[^{0}]++|{0}[^{1}])*+){0}{1}", escape, letter);
+      text =
+          Format("regexp_replace({}, {}, {})", text, SparkString(pattern), SparkString(line_end));
+    }
+    return Format("regexp_replace({}, {}, '$1')", text, SparkString(Format("(?s){}(.)", escape)));
+  }
+
+  Sql DecodeField(const Sql& field, const Type& type, size_t level) const {
+    const std::string& marker = *syntax_.null_marker;
+    const bool is_number = type.IsNumeric() || type.IsTemporal();
+    const Sql value = DecodePresent(field, type, level);
+    if (is_number && (marker == "\\N" || marker.empty())) return value;  // It will not parse.
+    return Format("IF({} = {}, NULL, {})", IsAscii(marker) ? field : Restored(field),
+                  SparkString(marker), value);
+  }
+
+  Sql DecodePresent(const Sql& field, const Type& type, size_t level) const {
+    if (type.IsPrimitive()) {
+      const Sql text = type.IsText()               ? Restored(Unescaped(field))
+                       : type.Is(TypeKind::Binary) ? Restored(field)
+                                                   : field;
+      return DecodePrimitive(text, type, column_, wanted_, syntax_.short_booleans);
+    }
+    const Sql pieces = Cut(field, Separator(level));
+    const Sql piece = VariableFor(type);
+    if (type.Is(TypeKind::Struct)) {
+      std::vector<Sql> members;
+      for (const Field& member : type.fields()) {
+        members.push_back(
+            DecodeField(Format("{}[{}]", piece, members.size()), member.type, level + 1));
+      }
+      return Format("transform(array({}), {} -> {})[0]", pieces, piece,
+                    StructOrNull(piece, type, members));
+    }
+    const Sql items = Format("IF({} = '', array(), {})", field, pieces);
+    if (type.Is(TypeKind::Map)) return DecodeMap(items, type, level);
+    return Format("transform({}, {} -> {})", items, piece,
+                  DecodeField(piece, type.element(), level + 1));
+  }
+
+  // Hive drops an entry whose key is NULL or has been seen.
+  Sql DecodeMap(const Sql& items, const Type& type, size_t level) const {
+    const Sql item = VariableFor(type);
+    const std::string separator = Separator(level + 1);
+    const Sql entries =
+        Format("transform(transform({0}, {1} -> {2}), {1} -> named_struct('k', {3}, 'v', {4}))",
+               items, item, Cut(item, separator), DecodeField(item + "[0]", type.key(), level + 2),
+               DecodeField(Rest(item, 1, separator), type.value(), level + 2));
+    return Format(
+        "transform(array({0}), {1} -> map_from_entries(filter({1}, (skep_entry, skep_index) -> "
+        "array_position({1}.k, skep_entry.k) = skep_index + 1)))[0]",
+        entries, item);
+  }
+
+  const WantedColumns& wanted_;
+  DelimitedSyntax syntax_;
+  bool is_always_raw_ = false;
+  size_t column_ = 0;  // That is being decoded.
+};
+
+}  // namespace
+
+std::string RegexOf(std::string_view text) {
+  std::string pattern;
+  for (const char byte : text) {
+    if (std::ispunct(static_cast<uint8_t>(byte)) != 0) pattern += '\\';
+    pattern += byte;
+  }
+  return pattern;
+}
+
+LineDecoding DecodeLine(const Sql& line, const WantedColumns& wanted) {
+  return DelimitedDecoder(wanted).Decode(line);
+}
+
+}  // namespace skep::spark

@@ -1,0 +1,27 @@
+#pragma once
+
+// What another engine must be told in order to read an ORC or Parquet file as skep does.
+
+#include <string>
+#include <vector>
+
+#include "types/type.h"
+
+namespace skep {
+
+struct StoredClock {
+  // Whether days before 1582 are on the Julian calendar.
+  bool hybrid_dates = false;
+  bool hybrid_timestamps = false;
+  std::string zone;  // In which instants are read.
+  bool has_fixed_offset_before_1900 = false;
+};
+
+struct StoredSchema {
+  // An instant is a TIMESTAMP WITH LOCAL TIME ZONE here. What Hive has no type for is VOID.
+  std::vector<Field> fields;
+  StoredClock clock;
+  std::vector<size_t> fields_with_early_days;  // Before 1582-10-15. Given only for ORC.
+};
+
+}  // namespace skep

@@ -1,0 +1,128 @@
+"""What the Spark engine does without a Spark: choosing it, EXPLAIN, refusals and secrets."""
+
+import socket
+
+import pytest
+from spark_server import spark_options
+
+PASSWORD = "s3cret"
+
+
+@pytest.fixture
+def url():
+    """Of a port that is this test's, and on which nothing listens."""
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        yield f"jdbc:hive2://127.0.0.1:{unused.getsockname()[1]}/;user=me;password={PASSWORD}"
+
+
+@pytest.fixture
+def explain(hive, url):
+    def sql_of(statement):
+        lines = hive.sql(f"EXPLAIN {statement}", *spark_options(url))
+        return [line.strip() for line in lines[lines.index("Spark SQL:") + 1 :]]
+
+    return sql_of
+
+
+@pytest.mark.parametrize("engine", ["mr", "tez", "spark"])
+def test_without_a_url_every_engine_is_the_embedded_one(hive, engine):
+    script = f"SET hive.execution.engine={engine}; SELECT 1 + 1; EXPLAIN SELECT 1;"
+    lines = hive.sql(script)
+    assert lines[0] == "2"
+    assert "Spark SQL:" not in lines
+
+
+def test_a_url_alone_changes_nothing(hive, url):
+    assert hive.sql("SELECT 1 + 1", f"--hiveconf=skep.spark.url={url}") == ["2"]
+
+
+def test_an_unreachable_server_leaves_the_table_as_it_was(hive, url):
+    hive.sql("CREATE TABLE t AS SELECT 1 n")
+    complaint = hive.error("INSERT OVERWRITE TABLE t SELECT n + 1 FROM t", *spark_options(url))
+    assert "cannot connect to 127.0.0.1:" in complaint
+    assert PASSWORD not in complaint
+    assert hive.sql("SET hive.execution.engine=mr; SELECT * FROM t", *spark_options(url)) == ["1"]
+    assert not list((hive.state / "scratch").iterdir())
+
+
+def test_a_server_that_is_not_spark_is_refused(hive, serve):
+    complaint = hive.error("SELECT 1", *spark_options(serve().url))
+    assert "must name the Thrift server of Spark 4 or later" in complaint
+
+
+def test_the_password_is_never_shown(hive, url):
+    script = """
+        SET skep.spark.url; SET hiveconf:skep.spark.url; SET; SET -v; EXPLAIN SELECT 1;
+        SET hive.execution.engine=mr;
+        SELECT '${hiveconf:skep.spark.url}'; SELECT TRANSFORM (1) USING 'env';"""
+    output = "\n".join(hive.sql(script, *spark_options(url)))
+    assert PASSWORD not in output
+    assert output.count("password=****") == 6
+
+
+def test_a_client_cannot_choose_the_cluster(hive, serve, url):
+    result = hive.run("-u", serve().url, "-e", "SET skep.spark.url=anything", program="beeline")
+    assert "a remote session may not change skep.spark.url" in result.stderr
+
+
+def test_explain_declares_only_the_partitions_that_are_read(hive, explain):
+    hive.sql("""
+        CREATE TABLE t (n INT) PARTITIONED BY (day STRING) STORED AS PARQUET;
+        INSERT INTO t PARTITION (day) VALUES (1, 'mon'), (2, 'tue'), (3, 'wed');""")
+    view, query = explain("SELECT n, day FROM t WHERE day > 'mon'")
+    assert view.startswith("CREATE OR REPLACE TEMPORARY VIEW skep_in0 (`n` int,")
+    assert "USING parquet" in view
+    assert "array('tue', 'wed')[skep_part]" in query
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "INSERT INTO t SELECT n + 1 FROM t",
+        "CREATE TABLE u STORED AS ORC AS SELECT * FROM t",
+        "INSERT OVERWRITE DIRECTORY '/out' STORED AS ORC SELECT * FROM t",
+    ],
+)
+def test_explain_shows_the_write(hive, explain, statement):
+    hive.sql("CREATE TABLE t STORED AS ORC AS SELECT 1 n")
+    _, output, insert = explain(statement)
+    assert "VIEW skep_out0" in output
+    assert "USING orc" in output
+    assert insert.startswith("INSERT INTO skep_out0 SELECT ")
+    assert hive.sql("SHOW TABLES") == ["t"]
+
+
+def test_users_text_stays_text(hive, explain):
+    hive.sql("CREATE TABLE t STORED AS ORC AS SELECT 'x' `a``) --`")
+    view, query = explain(r"SELECT * FROM t WHERE `a``) --` = '\') OR \\\n'")
+    assert "(`a``) --` string," in view
+    assert r"= '\') OR \\\u000A'" in query
+
+
+REFUSED = {
+    "SELECT TRANSFORM (n) USING 'cat' FROM t": "TRANSFORM",
+    "SELECT block__offset__inside__file FROM t": "BLOCK__OFFSET__INSIDE__FILE",
+    "SELECT n FROM t ORDER BY n LIMIT 2147483647, 1": "a limit of more than 2147483647 rows",
+    "SELECT * FROM t a JOIN t b ON a.n * rand() < b.n": "a join condition that is random",
+    "SELECT * FROM packed": "reading `default.packed` with SequenceFileInputFormat",
+    "SELECT * FROM fine": "a TIMESTAMP with nanoseconds, as in column `t` of `default.fine`",
+    "SELECT * FROM early": "a date before 1582-10-15, as in column `d` of `default.early`",
+    "SELECT * FROM either": "the type uniontype",
+    "INSERT INTO packed SELECT n FROM t": "writing with HiveSequenceFileOutputFormat",
+    "FROM t INSERT INTO t SELECT n INSERT INTO titled SELECT n": "skip.header.line.count",
+}
+
+
+def test_refusals_come_before_any_connection(hive, url):
+    hive.sql("""
+        CREATE TABLE t AS SELECT 1 n;
+        CREATE TABLE packed STORED AS SEQUENCEFILE AS SELECT 1 n;
+        CREATE TABLE fine STORED AS PARQUET AS SELECT TIMESTAMP '2024-01-01 00:00:00.000000001' t;
+        CREATE TABLE early STORED AS ORC AS SELECT DATE '0001-01-01' d;
+        CREATE TABLE either AS SELECT create_union(0, 1, 'a') u;
+        CREATE TABLE titled (n INT) TBLPROPERTIES ('skip.header.line.count'='1');""")
+    for statement, name in REFUSED.items():
+        first_line = hive.error(statement, *spark_options(url)).split("\n")[0]
+        assert name in first_line
+        assert first_line.endswith("is not available on Spark")

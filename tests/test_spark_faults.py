@@ -1,0 +1,107 @@
+"""Interruptions, lost executors and lost servers, on a Spark that is these tests' own."""
+
+import os
+import signal
+import subprocess
+import time
+
+import pytest
+from conftest import BIN, TIMEOUT_SECONDS
+from spark_server import spark_options
+
+pytestmark = pytest.mark.reference
+
+ROWS = 20_000
+ENDLESS = 2_000_000
+SOME_SECONDS = 1_500
+
+
+@pytest.fixture
+def start_insert(hive, own_spark):
+    """Starts to overwrite `kept` with `work` steps for each row, and waits until Spark is at it."""
+    for half in range(2):
+        hive.write(f"numbers/{half}", "".join(f"{n}\n" for n in range(half, ROWS, 2)))
+    hive.sql(f"""
+        CREATE EXTERNAL TABLE numbers (n INT) LOCATION 'file://{hive.cwd}/numbers';
+        CREATE TABLE kept AS SELECT -1 n;""")
+
+    def start(work):
+        insert = f"""
+            INSERT OVERWRITE TABLE kept SELECT n FROM numbers
+            LATERAL VIEW posexplode(split(space({work} + n % 2), ' ')) steps AS step, blank
+            WHERE step = 0"""
+        process = hive.start("-S", *spark_options(own_spark.url), "-e", insert)
+        deadline = time.monotonic() + TIMEOUT_SECONDS
+        while count_busy_tasks(hive) < 2:
+            assert process.poll() is None, process.communicate()
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
+        return process
+
+    return start
+
+
+def count_busy_tasks(hive):
+    return sum(name.startswith("attempt_") for _, names, _ in os.walk(hive.state) for name in names)
+
+
+def assert_nothing_left(hive, server):
+    """A job that still ran would hold both executors, and this query would never start."""
+    assert hive.sql("SELECT * FROM kept", *spark_options(server.url)) == ["-1"]
+    assert not list((hive.state / "scratch").iterdir())
+    listing = hive.run(
+        "-u", server.url, "--outputformat=tsv2", "-e", "SHOW TABLES", program="beeline"
+    )
+    assert listing.lines == ["namespace\ttableName\tisTemporary"]
+
+
+def test_ctrl_c_cancels_the_job(hive, own_spark, start_insert):
+    with start_insert(ENDLESS) as process:
+        process.send_signal(signal.SIGINT)
+        assert "interrupted" in process.communicate(timeout=TIMEOUT_SECONDS)[1]
+    assert process.returncode == 130
+    assert_nothing_left(hive, own_spark)
+
+
+def test_killing_skep_cancels_the_job(hive, own_spark, start_insert):
+    with start_insert(ENDLESS) as process:
+        process.kill()
+    assert hive.sql("SELECT * FROM kept", *spark_options(own_spark.url)) == ["-1"]
+    assert_nothing_left(hive, own_spark)
+
+
+def test_a_lost_executor_is_survived(hive, own_spark, start_insert):
+    with start_insert(SOME_SECONDS) as process:
+        os.kill(own_spark.executors()[0], signal.SIGKILL)
+        assert process.communicate(timeout=TIMEOUT_SECONDS) == ("", "")
+    assert process.returncode == 0
+    assert hive.sql("SELECT count(*), count(DISTINCT n), min(n) FROM kept") == [
+        f"{ROWS}\t{ROWS}\t0"
+    ]
+
+
+@pytest.mark.parametrize("private", ["warehouse", "table"])
+def test_storage_that_spark_does_not_see(hive, own_spark, private):
+    """skep runs with a mount of its own, which is empty to everyone else."""
+    (mount := hive.cwd / "private").mkdir()
+    script = f"CREATE TABLE t LOCATION 'file://{mount}/t' AS SELECT 1 n;"
+    if private == "warehouse":
+        script += f"SET hive.metastore.warehouse.dir=file://{mount}/warehouse;"
+    script += (
+        f"SET hive.execution.engine=spark; SET skep.spark.url={own_spark.url}; SELECT * FROM t;"
+    )
+    isolated = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
+    isolated += ['mount -t tmpfs none "$0" && exec "$@"', mount, BIN / "hive", "-S", "-e", script]
+    result = subprocess.run(isolated, env=hive.env, capture_output=True, text=True, check=False)
+    assert f"does not see the files in {mount}" in result.stderr
+    assert result.stdout == ""
+
+
+def test_a_lost_server_leaves_the_table_as_it_was(hive, own_spark, start_insert):
+    with start_insert(ENDLESS) as process:
+        own_spark.kill()
+        complaint = process.communicate(timeout=TIMEOUT_SECONDS)[1]
+    assert process.returncode > 0
+    assert f"lost the connection to 127.0.0.1:{own_spark.port}" in complaint
+    assert hive.sql("SELECT * FROM kept") == ["-1"]
+    assert not list((hive.state / "scratch").iterdir())
