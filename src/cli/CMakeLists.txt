@@ -1,4 +1,4 @@
-skep_layer(cli USES session server transfer EXCEPT "/main\\.cpp$")
+skep_layer(cli USES session harness server transfer EXCEPT "/main\\.cpp$")
 target_compile_definitions(cli PRIVATE SKEP_VERSION="${PROJECT_VERSION}")
 
 add_executable(skep main.cpp)

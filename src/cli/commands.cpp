@@ -24,6 +24,7 @@ constexpr Command kCommands[] = {
     {"serve", "Serve JDBC, ODBC and Python clients", RunServer},
     {"hiveserver2", "The same as serve", RunServer, kProgram},
     {"beeline", "Run HiveQL on a server", RunBeeline, kProgram},
+    {"test", "Run unit tests of HiveQL, each in a warehouse of its own", RunTestCommand},
     {"import-metastore", "Copy the tables' definitions from Hive", RunImportMetastoreCommand},
     {"link", "Lay out DIR/bin/hive, hadoop and the other programs", RunLinkCommand},
     {"bind", "Say what runs in place of a Java function", RunBindCommand},

@@ -27,6 +27,7 @@ int RunSqoopCommand(CommandLine& line);
 int RunImportMetastoreCommand(CommandLine& line);
 int RunLinkCommand(CommandLine& line);
 int RunBindCommand(CommandLine& line);
+int RunTestCommand(CommandLine& line);
 int RunTrashCommand(CommandLine& line);
 int PrintFunctionsPage(CommandLine& line);
 int PrintSettingsPage(CommandLine& line);

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "base/format.h"
+#include "base/sandbox.h"
 #include "hs2/channel.h"
 #include "hs2/tls.h"
 #include "wire/Service.h"
@@ -106,6 +107,7 @@ class Link {
     if (dialer_) {
       socket = std::make_shared<transport::TSocket>(dialer_().Release());
     } else {
+      RequireNoSandbox("connect to a server");
       if (url_.host.empty()) throw Error(ErrorCode::Execution, "the URL names no host");
       if (url_.uses_tls) tls_ = MakeClientTls(url_.trusted_certificates);
       socket = tls_ ? tls_->createSocket(url_.host, url_.port)

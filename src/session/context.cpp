@@ -1,9 +1,9 @@
 #include "session/context.h"
 
 #include <algorithm>
-#include <chrono>
 
 #include "base/format.h"
+#include "base/sandbox.h"
 #include "base/strings.h"
 #include "session/java/lookup.h"
 #include "session/printed_constants.h"
@@ -18,11 +18,7 @@ namespace skep {
 namespace {
 
 // To the millisecond, like Java's clock.
-Timestamp Now() {
-  using std::chrono::system_clock;
-  const auto now = std::chrono::floor<std::chrono::milliseconds>(system_clock::now());
-  return {std::chrono::nanoseconds(now.time_since_epoch()).count()};
-}
+Timestamp Now() { return {Int128{CurrentMilliseconds()} * 1'000'000}; }
 
 std::vector<Field> FieldsOf(const Plan& plan, const std::vector<std::string>& names) {
   std::vector<Field> fields(names.size());

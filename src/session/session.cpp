@@ -1,14 +1,9 @@
 #include "session/session.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
-#include <cerrno>
 #include <chrono>
 #include <set>
 
 #include "base/confinement.h"
-#include "base/descriptor.h"
 #include "base/format.h"
 #include "base/strings.h"
 #include "session/commands/commands.h"
@@ -17,6 +12,7 @@
 #include "session/script_encoding.h"
 #include "storage/paths.h"
 #include "storage/warehouse.h"
+#include "storage/whole_file.h"
 #include "syntax/excerpt.h"
 #include "syntax/parser.h"
 #include "syntax/script.h"
@@ -83,26 +79,11 @@ NoticeHandler WarnOnce(const Console& console) {
   };
 }
 
-std::string ReadToEnd(int descriptor, std::string_view name) {
-  std::string bytes;
-  char block[1 << 16];
-  while (const ssize_t size = read(descriptor, block, sizeof block)) {
-    if (size > 0) bytes.append(block, size);
-    if (size < 0 && errno != EINTR) throw SystemError("read", name);
-  }
-  return bytes;
-}
-
 int Session::RunFile(const std::string& path) {
   const bool has_scheme = path.starts_with("hdfs:") || path.starts_with("file:");
   const std::string local =
       has_scheme ? state_.warehouse().LocalPath(ResolvePath(path, state_.settings)) : path;
-  std::string script;
-  {
-    const Descriptor file(open(local.c_str(), O_RDONLY | O_CLOEXEC));
-    if (file.get() < 0) throw SystemError("open", path);
-    script = ReadToEnd(file.get(), path);
-  }
+  const std::string script = ReadFile(local);
   ++open_files_;
   const int status = RunEncoded(script, path);
   --open_files_;

@@ -26,8 +26,9 @@ class Session {
   // The same for a file of this machine, or one named hdfs://. Throws if it cannot be read.
   int RunFile(const std::string& path);
 
-  // Whether QUIT has been run. Nothing runs after it.
+  // Whether QUIT has been run. Nothing runs after it, until Resume.
   bool has_quit() const { return has_quit_; }
+  void Resume() { has_quit_ = false; }
 
   bool echo_statements = false;
 

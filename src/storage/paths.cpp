@@ -10,8 +10,10 @@
 #include "base/confinement.h"
 #include "base/error.h"
 #include "base/format.h"
+#include "base/sandbox.h"
 #include "base/settings.h"
 #include "base/strings.h"
+#include "storage/folder.h"
 
 namespace skep {
 namespace {
@@ -81,6 +83,14 @@ std::string Resolve(std::string_view text, const std::string& default_scheme) {
   return std::string(on_machine ? kMachineRoot : kOwnRoot) + Normalized(path);
 }
 
+// A test has its own copy of the machine's tree, which starts empty.
+std::string Sandboxed(std::string location) {
+  const std::string_view sandbox = SandboxFolder();
+  const std::string_view path = PathOfLocation(location);
+  if (sandbox.empty() || !IsMachineLocation(location) || IsWithin(path, sandbox)) return location;
+  return Format("{}{}/machine{}", kMachineRoot, sandbox, path == "/" ? "" : path);
+}
+
 }  // namespace
 
 std::string ResolvePath(std::string_view path, const Settings& settings) {
@@ -92,7 +102,7 @@ std::string ResolvePath(std::string_view path, const Settings& settings) {
       ParseUri(use_older ? std::string_view(older->second) : settings.Text("fs.defaultFS")).scheme;
   std::string location = Resolve(path, scheme.empty() ? "hdfs" : scheme);
   if (IsMachineLocation(location)) RequireUnconfined(settings, "name the machine's own files");
-  return location;
+  return Sandboxed(std::move(location));
 }
 
 std::string ResolveLocalPath(std::string_view path) {
@@ -101,7 +111,14 @@ std::string ResolveLocalPath(std::string_view path) {
     throw Error(ErrorCode::Semantic, Format("{} is not a path of this machine", path), {},
                 "leave out LOCAL or the scheme");
   }
-  return location;
+  return Sandboxed(std::move(location));
+}
+
+std::string ResolveLocalSource(std::string_view path) {
+  std::string location = ResolveLocalPath(path);
+  if (SandboxFolder().empty()) return location;
+  const std::string local(PathOfLocation(location));
+  return FindFile(local) || !Glob("/", local).empty() ? location : Resolve(path, "file");
 }
 
 bool IsMachineLocation(std::string_view location) { return location.starts_with(kMachineRoot); }

@@ -17,6 +17,9 @@ class Settings;
 std::string ResolvePath(std::string_view path, const Settings& settings);
 // The same after LOCAL, where a path is the machine's.
 std::string ResolveLocalPath(std::string_view path);
+// The same for what is only to be read. Under `skep test`, the two above keep the machine's paths
+// within the sandbox, and this one does so only if something is there.
+std::string ResolveLocalSource(std::string_view path);
 
 // Whether it is in the machine's own file system.
 bool IsMachineLocation(std::string_view location);

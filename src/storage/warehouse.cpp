@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "base/confinement.h"
+#include "base/sandbox.h"
 #include "catalog/journal.h"
 #include "catalog/metastore.h"
 #include "storage/lock_file.h"
@@ -21,6 +22,8 @@ std::string Variable(const char* name) {
 }  // namespace
 
 std::string DefaultStateFolder() {
+  // This comes first because a script under test may set SKEP_HOME, as through /etc/profile.
+  if (!SandboxFolder().empty()) return JoinPath(SandboxFolder(), "state");
   if (std::string folder = Variable("SKEP_HOME"); !folder.empty()) return folder;
   if (const std::string data = Variable("XDG_DATA_HOME"); !data.empty()) return data + "/skep";
   if (const std::string home = Variable("HOME"); !home.empty()) return home + "/.local/share/skep";

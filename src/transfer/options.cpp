@@ -1,14 +1,13 @@
 #include "transfer/options.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
-#include "base/descriptor.h"
 #include "base/format.h"
 #include "base/strings.h"
 #include "session/session.h"
 #include "storage/paths.h"
 #include "storage/warehouse.h"
+#include "storage/whole_file.h"
 
 namespace skep::transfer {
 namespace {
@@ -24,10 +23,6 @@ constexpr Flag kConnectionFlags[] = {
     {"driver", "CLASS", ""},
     {"verbose", "", ""},
 };
-
-std::string ReadFile(const std::string& path) {
-  return ReadToEnd(Descriptor(path, O_RDONLY).get(), path);
-}
 
 // A line is one word, which may be in quotes, or may go on after a backslash.
 void ReadOptionsFile(const std::string& path, std::vector<std::string>& words) {

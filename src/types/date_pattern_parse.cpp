@@ -1,6 +1,6 @@
-#include <ctime>
 #include <utility>
 
+#include "base/sandbox.h"
 #include "base/strings.h"
 #include "types/clock_text.h"
 #include "types/date_names.h"
@@ -123,7 +123,8 @@ class FieldReader {
     week_year_ = piece.letter == 'Y' && !strict();
     if (piece.count <= 2 && before - scanner_.rest().size() == 2 && year_ >= 0) {
       // Two digits name a year from 80 years ago to 20 years ahead.
-      static const int earliest = ToCivil(DateOf(FromSeconds(time(nullptr)))).year - 80;
+      static const int earliest =
+          ToCivil(DateOf(FromSeconds(CurrentMilliseconds() / 1000))).year - 80;
       year_ = earliest + FloorModulo(year_ - earliest, 100);
     }
     return true;

@@ -18,6 +18,9 @@ void RunResourceCommand(std::string_view verb, std::string_view text, SessionSta
 int RunShellCommand(std::string_view text, SessionState& session);
 int RunDfsCommand(std::string_view text, SessionState& session);
 
+// The first word is a path, or a name on PATH.
+int RunProgramAndWait(std::vector<std::string> words, const Console& console);
+
 // Splits at white space. With `honor_quotes`, quotes hold a word together and are dropped.
 std::vector<std::string> SplitWords(std::string_view text, bool honor_quotes);
 

@@ -19,7 +19,7 @@ void Unlink(const std::string& name, SessionState& session) {
 void AddFile(const std::string& path, SessionState& session) {
   Warehouse& warehouse = session.warehouse();
   const std::string local = warehouse.LocalPath(
-      path.starts_with("hdfs:") ? ResolvePath(path, session.settings) : ResolveLocalPath(path));
+      path.starts_with("hdfs:") ? ResolvePath(path, session.settings) : ResolveLocalSource(path));
   if (!FindFile(local)) MissFile({ErrorCode::Ddl, Format("{} does not exist", path)}, session);
   const std::string name(BaseName(local));
   if (name.empty()) throw Error(ErrorCode::Ddl, Format("cannot add {}", path));

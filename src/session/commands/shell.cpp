@@ -33,18 +33,21 @@ pid_t Spawn(std::vector<std::string>& words) {
 
 // As in Hive, no shell reads the text: `!echo --- step (1) > done` prints all of that.
 int RunShellCommand(std::string_view text, SessionState& session) {
-  constexpr int kSignalledBase = 128;
   RequireUnconfined(session.settings, "run programs");
   std::vector<std::string> words = SplitWords(text, false);
   if (words.empty()) throw Error(ErrorCode::Ddl, "expected a command after the !");
+  return RunProgramAndWait(std::move(words), session.console);
+}
+
+int RunProgramAndWait(std::vector<std::string> words, const Console& console) {
+  constexpr int kSignalledBase = 128;
   const pid_t child = Spawn(words);
   int outcome = 0;
   while (waitpid(child, &outcome, 0) < 0) {
     if (errno != EINTR) throw SystemError("wait for", words[0]);
   }
   const int status = WIFEXITED(outcome) ? WEXITSTATUS(outcome) : kSignalledBase + WTERMSIG(outcome);
-  if (status != 0)
-    session.console.Report(Format("FAILED: {} ended with exit code {}\n", words[0], status));
+  if (status != 0) console.Report(Format("FAILED: {} ended with exit code {}\n", words[0], status));
   return status;
 }
 

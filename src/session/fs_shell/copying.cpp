@@ -98,7 +98,7 @@ void ForEachTransfer(Invocation& call, Side from, Side to, const Transfer& trans
     target = call.Resolve(".", to);
   }
   std::vector<Path> sources;
-  if (from == Side::Machine && patterns.size() == 1 && patterns[0] == "-") {
+  if (from != Side::Default && patterns.size() == 1 && patterns[0] == "-") {
     sources = {StandardInput()};
   } else {
     call.ForEach(patterns, [&](const Path& source) { sources.push_back(source); }, from);
@@ -131,7 +131,7 @@ void WriteJoined(Invocation& call, std::span<const Path> sources, const Path& ta
 
 }  // namespace
 
-void Put(Invocation& call) { CopyAll(call, Side::Machine, Side::Default); }
+void Put(Invocation& call) { CopyAll(call, Side::MachineToRead, Side::Default); }
 
 void MoveFromLocal(Invocation& call) { CopyAll(call, Side::Machine, Side::Default, true); }
 
@@ -176,7 +176,7 @@ void AppendToFile(Invocation& call) {
       sources.push_back(StandardInput());
     } else {
       call.ForEach(
-          {&operand, 1}, [&](const Path& path) { sources.push_back(path); }, Side::Machine);
+          {&operand, 1}, [&](const Path& path) { sources.push_back(path); }, Side::MachineToRead);
     }
   }
   WriteJoined(call, sources, target, "");

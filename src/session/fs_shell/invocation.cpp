@@ -38,7 +38,9 @@ std::vector<Path> Path::Children() const {
 }
 
 Path Invocation::Resolve(const std::string& text, Side side) const {
-  Path path{text, side == Side::Machine ? ResolveLocalPath(text) : ResolvePath(text, settings)};
+  Path path{text, side == Side::Default   ? ResolvePath(text, settings)
+                  : side == Side::Machine ? ResolveLocalPath(text)
+                                          : ResolveLocalSource(text)};
   path.local = session.warehouse().LocalPath(path.location);
   if (!IsMachineLocation(path.location)) {
     CreateFolders(session.warehouse().LocalPath(ResolvePath("hdfs:///", settings)));
@@ -56,12 +58,12 @@ std::vector<Path> Invocation::Match(const std::string& pattern, Side side) const
   };
   // The local side has been through the user's shell, so a name that exists is meant as it is.
   const bool has_wildcards = pattern.find_first_of("*?[{\\") != std::string::npos;
-  if (!has_wildcards || (side == Side::Machine && literal.exists())) {
+  if (!has_wildcards || (side != Side::Default && literal.exists())) {
     return literal.exists() ? std::vector{styled(literal)} : std::vector<Path>();
   }
   const std::string_view full_path = PathOfLocation(literal.location);
-  const Path root =
-      Resolve(literal.location.substr(0, literal.location.size() - full_path.size() + 1));
+  Path root{.location = literal.location.substr(0, literal.location.size() - full_path.size() + 1)};
+  root.local = session.warehouse().LocalPath(root.location);
   std::vector<Path> matches;
   for (const FileStatus& match : session.warehouse().Glob(literal.location)) {
     if (BaseName(match.path).starts_with(kPrivatePrefix)) continue;

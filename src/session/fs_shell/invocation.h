@@ -27,7 +27,7 @@ struct Path {
 };
 
 // Which file system a path without a scheme is in.
-enum class Side { Default, Machine };
+enum class Side { Default, Machine, MachineToRead };
 
 using PathVisitor = std::function<void(const Path&)>;
 

@@ -145,7 +145,7 @@ void Run(const ast::Load& load, Context& context) {
   RefuseView(table, "LOAD DATA", load.table.span);
   const PartitionValues partition = LeadingValues(load.partition, table, context);
   const std::string location =
-      load.local ? ResolveLocalPath(load.path) : ResolvePath(load.path, context.settings());
+      load.local ? ResolveLocalSource(load.path) : ResolvePath(load.path, context.settings());
   std::vector<DataFile> files = FindSources(load, location, context);
 
   if (partition.size() < table.partition_columns.size() || !load.serde.empty() ||

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/format.h"
+#include "base/sandbox.h"
 #include "base/strings.h"
 
 namespace skep::transfer {
@@ -116,6 +117,7 @@ Error Connection::ConnectFailure(std::string_view reason, bool unreachable) cons
 }
 
 std::unique_ptr<Connection> Connect(const Endpoint& endpoint) {
+  RequireNoSandbox("connect to a database");
   return endpoint.dialect == Dialect::MySql ? ConnectToMySql(endpoint)
                                             : ConnectToPostgres(endpoint);
 }
