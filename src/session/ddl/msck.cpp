@@ -4,6 +4,7 @@
 #include "base/format.h"
 #include "base/strings.h"
 #include "catalog/partition_name.h"
+#include "session/ddl/existing_files.h"
 #include "session/ddl/locked_table.h"
 #include "session/ddl/partition_spec.h"
 #include "session/handlers.h"
@@ -73,6 +74,16 @@ class FolderSurvey {
   std::vector<Partition> found_;
 };
 
+// A check reads up to a MiB, which is too much for each of thousands of partitions.
+void CheckSomeFiles(const std::vector<Partition>& added, const Table& table, Context& context) {
+  constexpr size_t kMostChecked = 16;
+  const size_t count = std::min(added.size(), kMostChecked);
+  for (size_t i = 0; i < count; ++i) {
+    const size_t index = count == 1 ? 0 : i * (added.size() - 1) / (count - 1);
+    WarnIfFilesDoNotFit(added[index].location, table, context);
+  }
+}
+
 void PrintList(std::string line, const Table& table, const std::vector<Partition>& partitions,
                Context& context) {
   if (partitions.empty()) return;
@@ -104,6 +115,8 @@ void Run(const ast::Msck& msck, Context& context) {
     catalog.PutPartitions(table, added);
     catalog.DropPartitions(table, NamesOf(dropped), TrashId::None);
   });
+
+  CheckSomeFiles(added, table, context);
 
   PrintList("Partitions not in metastore:", table, unknown, context);
   PrintList("Partitions missing from filesystem:", table, missing, context);
