@@ -112,3 +112,19 @@ def test_hives_beeline_prints_the_same(hive, serve):
         "BIGINT,-5,19,",
     ):
         assert row in listed
+
+
+def test_a_script_in_another_encoding(hive):
+    hive.write("gbk.hql", "SELECT length('龙井')".encode("gbk"))
+    refused = beeline(hive, "-f", "gbk.hql")
+    assert refused.status == 2
+    assert "gbk.hql:1 is not UTF-8" in refused.stderr
+    flags = ["--hiveconf", "skep.script.encoding=GBK", "--outputformat=csv2"]
+    assert beeline(hive, *flags, "-f", "gbk.hql").lines == ["_c0", "2"]
+
+
+def test_the_password_is_blanked_in_the_list_of_processes(hive):
+    words = ["-u", f"{EMBEDDED}/;password=clover", "-p", "clover"]
+    with hive.start(*words, program="beeline", stdin=subprocess.PIPE) as process:
+        assert "Connected" in process.stderr.readline()
+        assert b"clover" not in Path(f"/proc/{process.pid}/cmdline").read_bytes()

@@ -1,6 +1,7 @@
 """`hadoop fs` and `hdfs dfs`."""
 
 import gzip
+import os
 import re
 
 import pytest
@@ -139,3 +140,25 @@ def test_tables_read_what_is_put(hive, fs):
     ) == ["three"]
     assert fs(f"-cat file://{hive.cwd}/a.txt").stdout == "one\n"
     assert fs("-D fs.defaultFS=file:/// -ls -C more").lines == ["more/b.txt", "more/deep"]
+
+
+def test_a_copy_follows_links_to_folders(hive, fs):
+    (hive.cwd / "batch").mkdir()
+    (hive.cwd / "batch/linked").symlink_to("../more")
+    fs("-put batch /batch")
+    assert fs("-cat /batch/linked/deep/c.log").stdout == "three\n"
+    (hive.cwd / "batch/loop").symlink_to(".")
+    assert "a folder that holds it" in fs("-put batch /again", status=1).stderr
+    fs("-test -e /again", status=1)
+
+
+def test_a_pipe_is_not_replaced_by_a_file(hive, fs):
+    os.mkfifo(hive.cwd / "pipe")
+    assert "a device or a pipe" in fs("-getmerge /data pipe", status=1).stderr
+    assert (hive.cwd / "pipe").is_fifo()
+
+
+def test_a_home_folder_and_skeps_state_are_not_moved(hive, fs):
+    for path in (hive.home, hive.state / "metastore.db"):
+        assert "cannot be moved" in fs(f"-mv file:{path} file:{hive.cwd}/away", status=1).stderr
+        assert path.exists()

@@ -75,6 +75,7 @@ def test_a_remote_session_cannot_reach_the_machine(hive, serve):
         f"dfs -cat file://{secret}",
         f"dfs -put {secret} /copy",
         "dfs -put - /copy",
+        "dfs -expunge -immediate",
         f"dfs -get /user {folder}",
         f"dfs -D fs.defaultFS=file:/// -cat {secret}",
         "SELECT '${env:HOME}'",
@@ -93,6 +94,14 @@ def test_a_remote_session_cannot_reach_the_machine(hive, serve):
     assert len(errors) == len(doors), result.stderr
     assert "honeycomb" not in result.stdout and "env:" not in result.stdout
     assert list(folder.iterdir()) == [secret] and secret.read_text() == "honeycomb\n"
+
+
+def test_a_remote_session_is_not_shown_the_operators_secrets(hive, serve):
+    url = "javax.jdo.option.ConnectionURL=jdbc:mysql://db/hive?password=honeycomb"
+    server = serve("fs.s3a.secret.key=honeycomb", url, "team=bees")
+    result = ask(hive, server.url, "SET; SELECT '${hiveconf:fs.s3a.secret.key}'")
+    assert "team=bees" in result.lines
+    assert "honeycomb" not in result.stdout
 
 
 def test_a_remote_session_can_use_skeps_own_files(hive, serve):
@@ -117,7 +126,7 @@ def test_the_operator_can_open_the_machine(hive, serve):
 def passwords(hive):
     line = hive.run("--hash-password", "ann", program="hiveserver2", stdin="clover\n").stdout
     assert line.startswith("ann:scrypt:") and "clover" not in line
-    return f"skep.server.password.file={hive.write('passwords', line)}"
+    return f"skep.server.password.file={hive.write('passwords', line.encode('utf-8-sig'))}"
 
 
 @pytest.fixture
@@ -148,7 +157,7 @@ def test_will_not_start_unprotected(hive, passwords, tls):
 def test_passwords_and_tls(hive, serve, passwords, tls):
     bare_url = serve(passwords, *tls).url
     url = f"{bare_url}/;ssl=true;sslTrustStore=certificate.pem"
-    right = ["-n", "ann", "-w", str(hive.write("secret", "clover\n"))]
+    right = ["-n", "ann", "-w", str(hive.write("secret", "\ufeffclover\r\n"))]
     assert ask(hive, url, "SELECT current_user()", *right).lines == ["ann"]
     for wrong in (["-n", "ann", "-p", "thistle"], ["-n", "bo", "-p", "clover"]):
         assert "Error validating the login" in ask(hive, url, "SELECT 1", *wrong).stderr

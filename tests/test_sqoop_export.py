@@ -47,6 +47,7 @@ def test_updates_and_upserts(sqoop):
     changes = export(sqoop, "2,B,20\n3,c,3\n3,C,\n") + " --update-key id"
     assert "2 of the rows matched nothing" in sqoop(changes).stderr
     assert sqoop.database.sql(ALL) == ["1\ta\t1.00", "2\tB\t20.00"]
+    assert "names no column" in sqoop.error(export(sqoop, "9,z,9\n", "new") + " --update-key ''")
     sqoop(f"{changes} --update-mode allowinsert")
     assert sqoop.database.sql(ALL) == ["1\ta\t1.00", "2\tB\t20.00", "3\tC\tNULL"]
 

@@ -30,12 +30,13 @@ def bare(hive, command):
         (f"list-tables --connect jdbc:oracle:thin:me/{PASSWORD}@db", "no driver for jdbc:oracle"),
         (f"list-tables --connect jdbc:mysql://me:{PASSWORD}@127.0.0.1/x", "only after a `?`"),
         ("list-tables --connect jdbc:mysql://127.0.0.1:0/x", "HOST:PORT"),
+        ("list-tables --connect jdbc:mysql://127.0.0.1:{port}/x?sslMode=VERFY_CA", "`sslMode`"),
         ("--options-file absent.txt", "absent.txt"),
         ("job --exec absent", "there is no job `absent`"),
     ],
 )
 def test_refusals(hive, command, message):
-    result = bare(hive, command)
+    result = bare(hive, command.format(port=free_port()))
     assert result.status == 1
     assert message in result.stderr
 
@@ -69,10 +70,9 @@ def test_eval_and_lists(hive, database):
 
 def test_ways_to_log_in(hive, database):
     url, name = database.url, database.name
-    hive.write("secret", PASSWORD + "\n")
-    hive.write(
-        "options", f"# Login\r\nlist-databases\r\n\r\n--connect\r\n'{url}'\r\n--user\\\nname\n"
-    )
+    hive.write("secret", f"{PASSWORD}\r\n".encode("utf-8-sig"))
+    options = f"# Login\r\nlist-databases\r\n\r\n--connect\r\n'{url}'\r\n--user\\\nname\n"
+    hive.write("options", options.encode("utf-16"))
     moved = shlex.join(replace(database, port=free_port()).flags)
     for command in [
         f"list-databases --connect '{url}?user={USER}&password={PASSWORD}'",
@@ -82,6 +82,13 @@ def test_ways_to_log_in(hive, database):
         assert name in bare(hive, command).lines, command
     assert "skep.sqoop.hosts" in bare(hive, f"list-databases {moved}").stderr
     assert "no password was given" in bare(hive, f"--options-file options {USER}").stderr
+
+
+def test_ssl_mode_overrides_the_older_options(hive, mysql):
+    sqoop = Sqoop(hive, mysql, "?useSSL=false&sslMode=REQUIRED")
+    result = sqoop.run("""eval -e "SHOW STATUS LIKE 'Ssl_version'" """)
+    # Whether the server has TLS depends on its build.
+    assert "TLSv1" in result.stdout if result.status == 0 else "TLS" in result.stderr
 
 
 def test_incremental_append(hive, database):

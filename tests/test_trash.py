@@ -106,3 +106,8 @@ def test_bad_arguments(hive):
     assert "no entry 7" in trash(hive, "restore", "7").stderr
     assert "not the id" in trash(hive, "restore", "latest").stderr
     assert trash(hive, "shred").status == 2
+
+
+@pytest.mark.parametrize("limit", ["skep.trash.days", "skep.trash.megabytes"])
+def test_a_negative_limit_does_not_turn_the_trash_off(hive, limit):
+    assert "cannot be negative" in hive.error(f"SET {limit}=-1")

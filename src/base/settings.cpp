@@ -24,6 +24,10 @@ int64_t ParseNumber(std::string_view key, std::string_view text) {
   if (failure != std::errc{} || end != text.end()) {
     throw Error(ErrorCode::Ddl, Format("{} takes a whole number, not '{}'", key, text));
   }
+  // Elsewhere -1 often means no limit. For the trash it would mean that nothing is kept.
+  if (number < 0 && key.starts_with("skep.")) {
+    throw Error(ErrorCode::Ddl, Format("{} cannot be negative", key));
+  }
   return number;
 }
 

@@ -1,10 +1,8 @@
 // The commands that talk to database servers. They live in a module, with the drivers.
 
-#include <cstring>
-#include <span>
-
 #include "base/error.h"
 #include "base/format.h"
+#include "base/hidden_arguments.h"
 #include "base/module.h"
 #include "cli/commands.h"
 #include "cli/signals.h"
@@ -15,20 +13,9 @@
 namespace skep {
 namespace {
 
-// Blanks the words that may hold a password, which `ps` would show to everyone.
-void HidePasswords(int argc, char** argv) {
-  bool follows_flag = false;
-  for (char* word : std::span(argv, argc)) {
-    const std::string_view text = word;
-    const bool is_secret = follows_flag || text.find("password=") != std::string_view::npos;
-    follows_flag = text.ends_with("-password");
-    if (is_secret) std::memset(word, '*', text.size());
-  }
-}
-
 int RunTransfer(TransferModule::Command TransferModule::* command, int argc, char** argv) {
   const std::vector<std::string> words(argv + 1, argv + argc);
-  HidePasswords(argc, argv);
+  HidePasswords(argc, argv, "-password");
   const auto& module = *static_cast<const TransferModule*>(LoadModule("transfer"));
   SessionState session;
   ApplySiteFile(session.settings);

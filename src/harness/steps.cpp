@@ -136,18 +136,6 @@ void SetZone(const Test& test) {
   tzset();
 }
 
-void CopyTree(const FileStatus& source, const std::string& target) {
-  if (!source.is_folder) {
-    CopyFile(source.path, target);
-    chmod(target.c_str(), source.mode | S_IWUSR);
-    return;
-  }
-  CreateFolders(target);
-  for (const FileStatus& child : ListFolder(source.path)) {
-    CopyTree(child, JoinPath(target, BaseName(child.path)));
-  }
-}
-
 class Steps {
  public:
   explicit Steps(const Workspace& workspace) : workspace_(workspace) {
@@ -204,11 +192,8 @@ class Steps {
     SessionState& state = session_.state();
     const std::string path = state.warehouse().LocalPath(
         name.starts_with("hdfs:") ? ResolvePath(name, state.settings) : ResolveLocalPath(name));
-    if (!record.source.empty()) {
-      const std::optional<FileStatus> source = FindFile(record.source);
-      if (!source) throw Error(ErrorCode::Ddl, Format("{} does not exist", record.source));
-      return CopyTree(*source, path);
-    }
+    if (const auto old = FindFile(path); old && !old->is_folder) RemoveTree(path);
+    if (!record.source.empty()) return CopyTree(record.source, path);
     std::string text;
     for (const std::string& line : record.body) text += Unescaped(line) + "\n";
     WriteFile(path, text);

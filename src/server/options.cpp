@@ -30,6 +30,16 @@ void RefuseOtherValues(const Settings& settings, std::string_view key,
               std::move(hint));
 }
 
+// Such as the keys of an object store, or the metastore's URL with its login, in hive-site.xml.
+bool HoldsSecret(std::string_view key, std::string_view value) {
+  constexpr std::string_view kWords[] = {"password", "secret", "credential", "token", ".key"};
+  const std::string name = Lower(key);
+  const auto is_in_name = [&](auto word) { return name.find(word) != std::string::npos; };
+  const bool is_known = Settings().Find(key).has_value();
+  return !is_known && (std::ranges::any_of(kWords, is_in_name) ||
+                       Lower(value).find("password=") != std::string::npos);
+}
+
 }  // namespace
 
 Options::Options(const Settings& settings)
@@ -57,7 +67,8 @@ Options::Options(const Settings& settings)
                 "TLS needs both skep.server.tls.certificate and skep.server.tls.key");
   }
   for (const auto& [key, value] : settings.assigned()) {
-    if (!key.starts_with("skep.server.")) session_settings.Set(key, value);
+    const bool is_hidden = !allows_machine_access && HoldsSecret(key, value);
+    if (!is_hidden && !key.starts_with("skep.server.")) session_settings.Set(key, value);
   }
 }
 

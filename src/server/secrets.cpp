@@ -1,6 +1,5 @@
 #include "server/secrets.h"
 
-#include <fcntl.h>
 #include <openssl/crypto.h>
 #include <openssl/evp.h>
 #include <unistd.h>
@@ -8,11 +7,11 @@
 #include <map>
 #include <semaphore>
 
-#include "base/descriptor.h"
 #include "base/error.h"
 #include "base/format.h"
 #include "base/strings.h"
-#include "session/session.h"
+#include "storage/whole_file.h"
+#include "syntax/script.h"
 
 namespace skep::server {
 namespace {
@@ -43,7 +42,7 @@ std::string Hash(std::string_view password, std::string_view salt) {
 }
 
 std::map<std::string, Entry, std::less<>> ReadEntries(const std::string& path) {
-  const std::string text = ReadToEnd(Descriptor(path, O_RDONLY).get(), path);
+  const std::string text = DecodeScript(ReadFile(path));
   std::map<std::string, Entry, std::less<>> entries;
   size_t number = 0;
   for (const std::string_view line : Split(text, '\n')) {

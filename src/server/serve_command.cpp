@@ -20,8 +20,8 @@
 #include "server/secrets.h"
 #include "server/server.h"
 #include "session/console.h"
-#include "session/session.h"
 #include "session/site_file.h"
+#include "storage/whole_file.h"
 
 namespace skep::server {
 namespace {

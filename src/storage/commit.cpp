@@ -25,9 +25,7 @@ void AbandonOverflow(Warehouse& warehouse, const Settings& settings) {
   constexpr int64_t kDaySeconds = 24 * 60 * 60;
   constexpr int64_t kMegabyte = 1 << 20;
   constexpr int64_t kNoLimit = int64_t{1} << 40;
-  const auto limit = [&](std::string_view key) {
-    return std::clamp<int64_t>(settings.Number(key), 0, kNoLimit);
-  };
+  const auto limit = [&](std::string_view key) { return std::min(settings.Number(key), kNoLimit); };
   // A session that has turned the trash off leaves what others put there.
   if (limit("skep.trash.days") == 0) return;
   Journal& journal = warehouse.journal();

@@ -1,16 +1,29 @@
 #include "storage/guard.h"
 
+#include <sys/stat.h>
+
 #include <cstdlib>
 
 #include "storage/folder.h"
 #include "storage/paths.h"
 
 namespace skep {
+namespace {
+
+// /dev/stdout is a link, which may well lead to a plain file.
+bool IsDeviceOrPipe(const std::string& path) {
+  struct stat status{};
+  return ParentPath(path) == "/dev" ||
+         (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+}
+
+}  // namespace
 
 std::string WhyProtected(const std::string& path, const std::string& state_folder) {
   const std::string real = RealPath(path);
   const std::string own_root = RealPath(state_folder + "/fs");
   if (real == "/" || real == own_root) return "it is the root folder";
+  if (IsDeviceOrPipe(path)) return "it is a device or a pipe";
 
   const char* variable = std::getenv("HOME");
   const std::string home = variable != nullptr && *variable == '/' ? RealPath(variable) : "/root";

@@ -10,6 +10,7 @@
 #include "storage/commit.h"
 #include "storage/paths.h"
 #include "storage/steps.h"
+#include "storage/whole_file.h"
 
 namespace skep {
 namespace {
@@ -45,19 +46,6 @@ void DiscardWhatCameAfter(int64_t id, const std::vector<FileStep>& steps, Commit
       }
       commit.Discard(step.to);
     }
-  }
-}
-
-void CopyTree(const std::string& from, const std::string& to) {
-  const auto source = FindFile(from);
-  if (!source) return;
-  if (!source->is_folder) {
-    if (FindEntry(to)) throw Error(ErrorCode::Ddl, to + " already exists");
-    return CopyFile(from, to);
-  }
-  CreateFolders(to);
-  for (const std::string& name : ListNames(from)) {
-    CopyTree(JoinPath(from, name), JoinPath(to, name));
   }
 }
 
@@ -110,8 +98,9 @@ void CopyFromTrash(Warehouse& warehouse, int64_t id, const std::string& folder) 
   for (const FileStep& step : steps) {
     while (!IsWithin(step.from, common)) common = ParentPath(common);
   }
-  for (const FileStep& step : steps)
-    CopyTree(step.to, JoinPath(folder, step.from.substr(common.size())));
+  for (const FileStep& step : steps) {
+    if (FindFile(step.to)) CopyTree(step.to, JoinPath(folder, step.from.substr(common.size())));
+  }
 }
 
 void EmptyTrash(Warehouse& warehouse) {

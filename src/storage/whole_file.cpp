@@ -1,6 +1,7 @@
 #include "storage/whole_file.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -8,6 +9,8 @@
 #include "base/descriptor.h"
 #include "base/error.h"
 #include "storage/file.h"
+#include "storage/folder.h"
+#include "storage/paths.h"
 
 namespace skep {
 
@@ -29,6 +32,21 @@ void WriteFile(const std::string& path, std::string_view bytes) {
   const std::unique_ptr<OutputFile> file = CreateFile(path);
   file->Append(bytes);
   file->Close();
+}
+
+void CopyTree(const std::string& from, const std::string& to) {
+  const std::optional<FileStatus> source = FindFile(from);
+  if (!source) throw Error(ErrorCode::Ddl, from + " does not exist");
+  if (source->is_folder) {
+    CreateFolders(to);
+    for (const FileStatus& child : ListFolder(from)) {
+      CopyTree(child.path, JoinPath(to, BaseName(child.path)));
+    }
+    return;
+  }
+  if (FindEntry(to)) throw Error(ErrorCode::Ddl, to + " already exists");
+  CopyFile(from, to);
+  if (chmod(to.c_str(), source->mode | S_IWUSR) != 0) throw SystemError("set the mode of", to);
 }
 
 }  // namespace skep

@@ -8,6 +8,7 @@
 #include "storage/paths.h"
 #include "storage/warehouse.h"
 #include "storage/whole_file.h"
+#include "syntax/script.h"
 
 namespace skep::transfer {
 namespace {
@@ -26,10 +27,10 @@ constexpr Flag kConnectionFlags[] = {
 
 // A line is one word, which may be in quotes, or may go on after a backslash.
 void ReadOptionsFile(const std::string& path, std::vector<std::string>& words) {
-  const std::string text = ReadFile(path);
+  const std::string text = DecodeScript(ReadFile(path));
   std::string word;
   for (const std::string_view raw : Split(text, '\n')) {
-    const std::string_view line = Trim(raw.starts_with("\xEF\xBB\xBF") ? raw.substr(3) : raw);
+    const std::string_view line = Trim(raw);
     if (word.empty() && (line.empty() || line.starts_with('#'))) continue;
     word += line;
     if (word.ends_with('\\')) {
@@ -206,8 +207,8 @@ Endpoint EndpointOf(const Options& options, Context& context) {
     endpoint.password = options.Text("password");
   } else if (options.Has("password-file")) {
     const std::string location = ResolvePath(options.Text("password-file"), context.settings());
-    const std::string text = ReadFile(context.warehouse().LocalPath(location));
-    endpoint.password = text.substr(0, text.find_last_not_of("\r\n") + 1);
+    const std::string text = DecodeScript(ReadFile(context.warehouse().LocalPath(location)));
+    endpoint.password = text.substr(0, text.find_last_not_of('\n') + 1);
   } else if (options.Has("P")) {
     const char* typed = getpass("Enter password: ");
     if (typed != nullptr && *typed != '\0') endpoint.password = typed;

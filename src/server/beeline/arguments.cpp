@@ -1,16 +1,14 @@
 #include "server/beeline/arguments.h"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <charconv>
 #include <functional>
 
-#include "base/descriptor.h"
 #include "base/error.h"
 #include "base/format.h"
 #include "base/strings.h"
-#include "session/session.h"
+#include "storage/whole_file.h"
+#include "syntax/script.h"
 
 namespace skep::beeline {
 namespace {
@@ -50,7 +48,7 @@ bool TakeValue(std::string_view flag, const std::function<std::string()>& value,
   } else if (flag == "p") {
     arguments.password = value();
   } else if (flag == "w" || flag == "password-file") {
-    arguments.password = Trim(ReadFile(value()));
+    arguments.password = Trim(DecodeScript(ReadFile(value())));
   } else if (flag == "e") {
     arguments.scripts.push_back(value());
   } else if (flag == "f") {
@@ -116,10 +114,6 @@ Arguments ParseArguments(int argc, char** argv) {
   }
   if (arguments.file && !arguments.scripts.empty()) FailOnUsage("give -e or -f, not both");
   return arguments;
-}
-
-std::string ReadFile(const std::string& path) {
-  return ReadToEnd(Descriptor(path, O_RDONLY).get(), path);
 }
 
 std::string_view Usage() {

@@ -36,6 +36,5 @@ struct Arguments {
 
 Arguments ParseArguments(int argc, char** argv);
 std::string_view Usage();
-std::string ReadFile(const std::string& path);
 
 }  // namespace skep::beeline

@@ -8,14 +8,17 @@
 #include <cstdlib>
 
 #include "base/format.h"
+#include "base/hidden_arguments.h"
 #include "base/strings.h"
 #include "hs2/client.h"
 #include "server/beeline/arguments.h"
 #include "server/module.h"
 #include "server/server.h"
 #include "session/commands/commands.h"
+#include "session/script_encoding.h"
 #include "session/site_file.h"
 #include "storage/paths.h"
+#include "storage/whole_file.h"
 #include "syntax/script.h"
 
 namespace skep::beeline {
@@ -43,7 +46,9 @@ class Beeline {
       Attempt([&] { Connect(*arguments_.url, arguments_.user, arguments_.password); });
     if (has_failed_) return kFailedStatus;
     for (const std::string& file : arguments_.init_files) Attempt([&] { RunFile(file); });
-    for (const std::string& script : arguments_.scripts) RunScript(script);
+    for (const std::string& script : arguments_.scripts) {
+      Attempt([&] { RunScript(Decoded(script, "-e")); });
+    }
     if (arguments_.file) Attempt([&] { RunFile(*arguments_.file); });
     if (!arguments_.file && arguments_.scripts.empty()) RunInput();
     return has_failed_ && !preferences_.force ? kFailedStatus : 0;
@@ -113,11 +118,19 @@ class Beeline {
     }
   }
 
+  // A server is sent UTF-8, so a script's encoding is dealt with here, as `hive` would.
+  std::string Decoded(std::string_view bytes, std::string_view name) const {
+    SessionState local;
+    ApplySiteFile(local.settings);
+    for (const auto& [key, value] : arguments_.settings) local.settings.Set(key, value);
+    return ScriptText(bytes, name, local);
+  }
+
   void RunFile(const std::string& path) {
     if (open_files_ == kMaxOpenFiles) {
       throw Error(ErrorCode::Ddl, Format("scripts nest more than {} deep", kMaxOpenFiles));
     }
-    const std::string script = DecodeScript(ReadFile(path));
+    const std::string script = Decoded(ReadFile(path), path);
     ++open_files_;
     RunScript(script);
     --open_files_;
@@ -243,6 +256,7 @@ int RunBeelineCommand(int argc, char** argv) {
         Format("beeline: {}{}\n", error.message, error.hint.empty() ? "" : "; " + error.hint));
     return kUsageStatus;
   }
+  HidePasswords(argc, argv, "-p");
   if (!arguments.help) return Beeline(std::move(arguments)).Run();
   console.Write(Usage());
   console.Flush();

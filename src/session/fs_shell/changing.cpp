@@ -6,6 +6,7 @@
 
 #include <charconv>
 
+#include "base/confinement.h"
 #include "base/descriptor.h"
 #include "base/format.h"
 #include "base/strings.h"
@@ -157,7 +158,10 @@ void SetReplication(Invocation& call) {
 }
 
 void Expunge(Invocation& call) {
-  if (call.Has("immediate")) return EmptyTrash(call.session.warehouse());
+  if (call.Has("immediate")) {
+    RequireUnconfined(call.settings, "empty the trash");
+    return EmptyTrash(call.session.warehouse());
+  }
   call.session.console.Warn("the trash expires by itself; -expunge -immediate empties it now");
 }
 

@@ -4,11 +4,14 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <algorithm>
+
 #include "base/format.h"
 #include "session/fs_shell/bytes.h"
 #include "session/fs_shell/commands.h"
 #include "storage/commit.h"
 #include "storage/file.h"
+#include "storage/guard.h"
 #include "storage/paths.h"
 
 namespace skep::fs_shell {
@@ -70,20 +73,30 @@ void RequireApart(const Path& source, const Path& target) {
        from == to ? "are identical" : "is a subdirectory of itself");
 }
 
+// Follows links, as Hadoop does. `above` holds the folders on the way, since links can form a loop.
+void AddTree(const Invocation& call, const Path& source, const Path& copy, Writer& writer,
+             std::vector<std::string> above = {}) {
+  if (!source.is_folder()) {
+    if (copy.exists() && !call.Has("f")) Fail(copy.shown, kTaken);
+    const std::string staged = writer.AddFile({&source, 1}, copy);
+    if (call.Has("p") && !source.local.empty()) KeepModeAndTime(*source.status, staged);
+    return;
+  }
+  if (copy.exists() && !copy.is_folder()) Fail(copy.shown, kIsNotFolder);
+  above.push_back(RealPath(source.local));
+  if (std::ranges::count(above, above.back()) > 1) {
+    Fail(source.shown, "is a link to a folder that holds it");
+  }
+  writer.AddFolder(copy);
+  for (const Path& child : source.Children()) {
+    AddTree(call, child, copy.Child(BaseName(child.local)), writer, above);
+  }
+}
+
 void CopyTree(const Invocation& call, const Path& source, const Path& target, bool remove_source) {
   RequireApart(source, target);
   Writer writer(call, target);
-  Walk(source, [&](const Path& path) {
-    const Path copy =
-        &path == &source ? target : target.Child(path.local.substr(source.local.size() + 1));
-    if (path.is_folder()) {
-      if (copy.exists() && !copy.is_folder()) Fail(copy.shown, kIsNotFolder);
-      return writer.AddFolder(copy);
-    }
-    if (copy.exists() && !call.Has("f")) Fail(copy.shown, kTaken);
-    const std::string staged = writer.AddFile({&path, 1}, copy);
-    if (call.Has("p") && !path.local.empty()) KeepModeAndTime(*path.status, staged);
-  });
+  AddTree(call, source, target, writer);
   if (remove_source) writer.commit().Discard(source.local);
   writer.commit().Apply();
 }
@@ -146,6 +159,8 @@ void Move(Invocation& call) {
     }
     if (target.exists()) Fail(target.shown, kTaken);
     RequireApart(source, target);
+    const std::string reason = WhyProtected(source.local, call.session.warehouse().state_folder());
+    if (!reason.empty()) Fail(source.shown, "cannot be moved: " + reason);
     Commit commit(call.session.warehouse(), call.settings, "hadoop fs -mv " + source.shown);
     commit.Move(source.local, target.local);
     commit.Apply();

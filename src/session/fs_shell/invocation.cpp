@@ -20,6 +20,11 @@ std::string InStyleOf(std::string_view pattern, std::string_view path, std::stri
   return std::string(IsWithin(path, start) ? path.substr(JoinPath(start, "x").size() - 1) : path);
 }
 
+std::string LocationOf(const std::string& text, Side side, const Settings& settings) {
+  if (side == Side::Default) return ResolvePath(text, settings);
+  return side == Side::Machine ? ResolveLocalPath(text) : ResolveLocalSource(text);
+}
+
 }  // namespace
 
 Path Path::Child(std::string_view name) const {
@@ -38,9 +43,7 @@ std::vector<Path> Path::Children() const {
 }
 
 Path Invocation::Resolve(const std::string& text, Side side) const {
-  Path path{text, side == Side::Default   ? ResolvePath(text, settings)
-                  : side == Side::Machine ? ResolveLocalPath(text)
-                                          : ResolveLocalSource(text)};
+  Path path{text, LocationOf(text, side, settings)};
   path.local = session.warehouse().LocalPath(path.location);
   if (!IsMachineLocation(path.location)) {
     CreateFolders(session.warehouse().LocalPath(ResolvePath("hdfs:///", settings)));

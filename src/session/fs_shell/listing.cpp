@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <ctime>
+#include <mutex>
 
 #include "base/error.h"
 #include "base/format.h"
@@ -59,6 +60,8 @@ struct Owner {
 Owner OwnerOf(const Path& path) {
   struct stat facts = {};
   if (stat(path.local.c_str(), &facts) != 0) throw SystemError("examine", path.shown);
+  static std::mutex mutex;  // These two have one buffer for all of a server's sessions.
+  const std::scoped_lock lock(mutex);
   const passwd* user = getpwuid(facts.st_uid);
   const group* members = getgrgid(facts.st_gid);
   return {user != nullptr ? user->pw_name : std::to_string(facts.st_uid),

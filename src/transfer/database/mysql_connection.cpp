@@ -19,14 +19,27 @@ constexpr char kSessionSetup[] =
 
 enum class Tls { Disabled, Preferred, Required, Verified };
 
+// As MySQL's driver spells them, and then MariaDB's.
+constexpr std::pair<std::string_view, Tls> kSslModes[] = {
+    {"disabled", Tls::Disabled},        {"preferred", Tls::Preferred},
+    {"required", Tls::Required},        {"verify_ca", Tls::Verified},
+    {"verify_identity", Tls::Verified}, {"disable", Tls::Disabled},
+    {"trust", Tls::Required},           {"verify-ca", Tls::Verified},
+    {"verify-full", Tls::Verified},
+};
+
+// `sslMode` overrides the older options, as in Java's driver.
 Tls TlsOf(const Endpoint& endpoint) {
-  const std::string mode = Lower(endpoint.Option("sslmode"));
-  if (mode.starts_with("verify") || endpoint.Flag("verifyservercertificate", false)) {
-    return Tls::Verified;
+  if (const std::string mode = Lower(endpoint.Option("sslmode")); !mode.empty()) {
+    for (const auto& [name, tls] : kSslModes) {
+      if (name == mode) return tls;
+    }
+    throw Error(ErrorCode::Semantic, "the URL's option `sslMode` has an unknown value", {},
+                "use DISABLED, PREFERRED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY");
   }
-  if (mode.starts_with("disable") || !endpoint.Flag("usessl", true)) return Tls::Disabled;
-  const bool required = (!mode.empty() && mode != "preferred") || endpoint.Flag("usessl", false) ||
-                        endpoint.Flag("requiressl", false);
+  if (endpoint.Flag("verifyservercertificate", false)) return Tls::Verified;
+  if (!endpoint.Flag("usessl", true)) return Tls::Disabled;
+  const bool required = endpoint.Flag("usessl", false) || endpoint.Flag("requiressl", false);
   return required ? Tls::Required : Tls::Preferred;
 }
 

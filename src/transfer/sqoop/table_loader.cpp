@@ -52,6 +52,10 @@ void TableLoader::ReadMode(const Options& options) {
     const size_t key = &RequireSqlColumn(columns_, name, "the export") - columns_.data();
     if (std::ranges::count(keys, key) == 0) keys.push_back(key);
   }
+  // A script's unset variable must not turn its updates into inserts.
+  if (options.Has("update-key") && keys.empty()) {
+    throw Error(ErrorCode::Semantic, "--update-key names no column");
+  }
   for (size_t i = 0; i < columns_.size(); ++i) {
     if (std::ranges::count(keys, i) == 0) order_.push_back(i);
   }
