@@ -3,38 +3,57 @@
 #include <mimalloc.h>
 #include <sys/mman.h>
 
-#include <mutex>
+#include <atomic>
 
 namespace skep {
 namespace {
 
-// Only addresses are taken. Where the system refuses, mimalloc uses ordinary pages.
-void ReserveHugePages() {
-  constexpr size_t kReserved = size_t{15} << 30;
-  // A huge page is cleared whole when first touched, which would slow small queries.
-  constexpr size_t kOnOrdinaryPages = 32 << 20;
-  mi_arena_id_t arena{};
-  if (mi_reserve_os_memory_ex(kReserved, true, false, false, &arena) != 0) return;
-  size_t size = 0;
-  char* start = static_cast<char*>(mi_arena_area(arena, &size));
-  madvise(start + kOnOrdinaryPages, size - kOnOrdinaryPages, MADV_HUGEPAGE);
+// The addresses from which DuckDB's memory is taken. If the system refuses to reserve them, or they
+// run out, mimalloc takes others.
+class Reserve {
+ public:
+  Reserve() {
+    constexpr size_t kBytes = size_t{15} << 30;  // Near the most that mimalloc takes at once.
+    mi_arena_id_t arena{};
+    if (mi_reserve_os_memory_ex(kBytes, true, false, false, &arena) == 0) {
+      start_ = mi_arena_area(arena, &size_);
+    }
+  }
+
+  // A huge page is cleared whole when first touched, which would only slow small queries.
+  void Count(int64_t more_bytes) {
+    constexpr int64_t kLargeQuery = 128 << 20;
+    if (is_huge_.load(std::memory_order_relaxed)) return;
+    if ((in_use_ += more_bytes) > kLargeQuery && !is_huge_.exchange(true)) {
+      madvise(start_, size_, MADV_HUGEPAGE);
+    }
+  }
+
+ private:
+  void* start_ = nullptr;
+  size_t size_ = 0;
+  std::atomic<int64_t> in_use_ = 0;
+  std::atomic<bool> is_huge_ = false;
+};
+
+duckdb::data_ptr_t Resize(duckdb::PrivateAllocatorData*, duckdb::data_ptr_t block,
+                          duckdb::idx_t before, duckdb::idx_t after) {
+  static Reserve reserve;
+  reserve.Count(static_cast<int64_t>(after - before));
+  if (after > 0) return static_cast<duckdb::data_ptr_t>(mi_realloc(block, after));
+  mi_free(block);
+  return nullptr;
 }
 
 }  // namespace
 
 duckdb::unique_ptr<duckdb::Allocator> MakeHugePageAllocator() {
-  using duckdb::data_ptr_t;
-  using duckdb::idx_t;
-  using Unused = duckdb::PrivateAllocatorData*;
-  static std::once_flag reserved;
-  std::call_once(reserved, ReserveHugePages);
   return duckdb::make_uniq<duckdb::Allocator>(
-      [](Unused, idx_t size) { return static_cast<data_ptr_t>(mi_malloc(size)); },
-      [](Unused, data_ptr_t block, idx_t) { mi_free(block); },
-      [](Unused, data_ptr_t block, idx_t, idx_t size) {
-        return static_cast<data_ptr_t>(mi_realloc(block, size));
+      [](auto* data, duckdb::idx_t size) { return Resize(data, nullptr, 0, size); },
+      [](auto* data, duckdb::data_ptr_t block, duckdb::idx_t size) {
+        Resize(data, block, size, 0);
       },
-      nullptr);
+      Resize, nullptr);
 }
 
 }  // namespace skep

@@ -9,6 +9,7 @@
 #include "base/format.h"
 #include "engine/duckdb/allocator.h"
 #include "engine/duckdb/callbacks.h"
+#include "engine/duckdb/dense_joins.h"
 #include "engine/duckdb/plain_parquet.h"
 #include "engine/duckdb/storage_files.h"
 #include "engine/sequencer.h"
@@ -112,6 +113,7 @@ EmbeddedDatabase::EmbeddedDatabase(const Limits& limits, const std::string& spil
     : state_(std::make_unique<State>(limits, spill_folder)) {
   duckdb::ExtensionHelper::LoadExtension(state_->database, "core_functions");
   duckdb::ExtensionLoader loader(*state_->database.instance, "skep");
+  state_->database.instance->config.optimizer_extensions.push_back(DenseJoinOptimizer());
   RegisterStorageFiles(*state_->database.instance);
   RegisterScanFunction(loader, state_->running);
   RegisterExpressionFunctions(loader, state_->running);
