@@ -43,11 +43,13 @@ conformance: all
 	python $(SHARED)/conformance/run --hive $(HIVE) --baseline tests/conformance-baseline.txt
 
 bench: all $(BENCH_READY) $(TEST_READY)
-	@python bench/run.py --hive $(HIVE) --duckdb $(SKEP_ENV)-bench/bin/duckdb $(BENCH_FLAGS) \
-	  bench/jobs.toml bench/everyday.toml bench/startup.toml
+	@python bench/run.py --hive $(HIVE) --duckdb $(SKEP_ENV)-bench/bin/duckdb --shared $(SHARED) \
+	  $(BENCH_FLAGS) $(PARTS)
+ifndef PARTS
 	@PYTHONPATH=tests python bench/sqoop.py --sqoop $(BUILD)/bin/sqoop
 	@$(SKEP_TEST_TOOLS)/python bench/server.py --bin $(BUILD)/bin \
 	  $(addprefix --reference ,$(wildcard $(SHARED)/reference))
+endif
 
 release-check: test
 	scripts/release-check.sh $(BUILD) $(SHARED) $(STEPS)

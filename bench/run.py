@@ -1,148 +1,100 @@
-"""Times jobs in skep and in DuckDB's shell, as whole processes on the same files.
+"""Times skep against DuckDB, Hive and Spark, and prints the tables of docs/performance.md.
 
-A suite is a TOML file of tables to generate and of jobs, each in HiveQL and as a port to DuckDB.
-Exits with 1 if any job's two answers differ.
+Exits with 1 if two answers to a job differ.
 """
 
 import argparse
-import math
 import os
-import re
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
-import tomllib
-from dataclasses import dataclass
+from collections.abc import Callable
 from pathlib import Path
 
-READ_TEXT = (
-    "delim = '\t', header = false, quote = '', escape = '', nullstr = '\\N', auto_detect = false"
-)
-WRITE_TEXT = "FORMAT csv, DELIMITER '\t', HEADER false, QUOTE '', NULLSTR '\\N'"
-MACROS = """
-CREATE MACRO pick(i, salt, n) AS (hash(i, salt) % n)::INT;
-CREATE MACRO patchy(i, salt, value) AS
-  CASE pick(i, salt, 10) WHEN 0 THEN NULL WHEN 1 THEN '-1' ELSE value::VARCHAR END;"""
+import clusters
+import scaling
+import tpcds
+import wide
+from harness import Bench, Suite, fastest, heading, row
+
+WORST_SHOWN = 10
+# Parts that are suites of jobs, with the rows that each is run on.
+SUITES: dict[str, tuple[Callable[[], Suite], list[int]]] = {
+    "jobs": (lambda: Suite.load("jobs"), [4_000_000, 40_000_000]),
+    "everyday": (lambda: Suite.load("everyday"), [10_000_000]),
+    "startup": (lambda: Suite.load("startup"), [10_000_000]),
+    "functions": (wide.functions, [10_000_000]),
+    "formats": (wide.formats, [10_000_000]),
+    "shapes": (wide.shapes, [10_000_000]),
+}
+PARTS = [*SUITES, "scaling", "clusters", "tpcds"]
 
 
-@dataclass(frozen=True)
-class Table:
-    columns: str
-    generate: str
+def compare(bench: Bench, suite: Suite, options: argparse.Namespace) -> bool:
+    """Runs both sides in turns, keeps each one's best time, and says whether all answers agree."""
+    heading(f"{suite.name}, {bench.rows:,} rows", "skep (s)", "DuckDB (s)", "skep is")
+    ratios, all_agree = {}, True
+    for name, job in suite.jobs.items():
+        if options.job and name not in options.job:
+            continue
+        tables = suite.tables_of(job)
+        bench.prepare(tables)
+        if not job.duckdb:
+            alone = fastest([bench.run_skep(job) for _ in range(options.repeats)])
+            row(name, f"{alone.seconds:.3f}", "", "")
+            continue
+        turns = [
+            (bench.run_skep(job), bench.run_duckdb(job, tables)) for _ in range(options.repeats)
+        ]
+        ours, theirs = map(fastest, zip(*turns, strict=True))
+        ratios[name] = theirs.seconds / ours.seconds
+        agree = bool(ours.rows) == job.prints and ours.rows == theirs.rows
+        verdict = f"{ratios[name]:.1f}x" if agree else f"WRONG: {ours.rows[:2]} {theirs.rows[:2]}"
+        row(name, f"{ours.seconds:.3f}", f"{theirs.seconds:.3f}", verdict)
+        all_agree &= agree
+    if ratios:
+        row("geometric mean", "", "", f"{statistics.geometric_mean(ratios.values()):.1f}x")
+    if len(ratios) > 2 * WORST_SHOWN:
+        worst = sorted(ratios, key=ratios.__getitem__)[:WORST_SHOWN]
+        print("\nThe worst:", ", ".join(f"{name} {ratios[name]:.1f}x" for name in worst))
+    return all_agree
 
 
-@dataclass(frozen=True)
-class Job:
-    hive: str
-    duckdb: str
-    times: int = 1  # How often the script repeats its statements.
+def run_part(part: str, root: Path, options: argparse.Namespace) -> bool:
+    def bench_of(rows: int) -> Bench:
+        return Bench(options.hive, options.duckdb, root, rows)
 
-
-@dataclass(frozen=True)
-class Timing:
-    seconds: float
-    rows: list[str]
-
-
-def comparable(output: str) -> list[str]:
-    """Rows in any order, with fractions to nine digits, since sums depend on their order."""
-    rounded = re.sub(r"\d+\.\d+([eE][-+]?\d+)?", lambda number: f"{float(number[0]):.9g}", output)
-    return sorted(rounded.splitlines())
-
-
-class Bench:
-    def __init__(self, options: argparse.Namespace, folder: Path) -> None:
-        self.folder = folder
-        self.rows: int = options.rows
-        self.repeats: int = options.repeats
-        self.hive = [str(options.hive.resolve()), "-S", "-e"]
-        self.duckdb = [str(options.duckdb.resolve()), "-bail", "-list", "-noheader"]
-        self.duckdb += ["-separator", "\t", "-nullvalue", "NULL", "-c"]
-        self.environment = os.environ | {"SKEP_HOME": str(folder / "skep"), "TZ": "Asia/Shanghai"}
-
-    def run(self, program: list[str], script: str) -> Timing:
-        start = time.perf_counter()
-        done = subprocess.run(
-            [*program, script],
-            cwd=self.folder,
-            env=self.environment,
-            capture_output=True,
-            check=False,
-        )
-        seconds = time.perf_counter() - start
-        if done.returncode != 0:
-            sys.exit(f"{program[0]} failed on:\n{script}\n{done.stderr.decode()}")
-        return Timing(seconds, comparable(done.stdout.decode()))
-
-    def prepare(self, name: str, table: Table) -> str:
-        """Generates the table unless it is there, and returns a view of it for DuckDB."""
-        location = self.folder / name
-        if not location.exists():
-            location.mkdir()
-            query = table.generate.replace("{rows}", str(self.rows))
-            self.run(self.duckdb, f"{MACROS} COPY ({query}) TO '{name}/data' ({WRITE_TEXT})")
-            self.run(
-                self.hive,
-                f"CREATE EXTERNAL TABLE {name} ({table.columns}) ROW FORMAT DELIMITED"
-                f" FIELDS TERMINATED BY '\\t' LOCATION 'file://{location}'",
-            )
-            os.sync()
-        types = re.sub(r"(\w+) (\w+(\(.*?\))?)", r"\1: '\2'", table.columns)
-        return (
-            f"CREATE VIEW {name} AS FROM read_csv('{name}/*', {READ_TEXT}, columns = {{{types}}});"
-        )
-
-    def compare(self, job: Job, tables: dict[str, Table]) -> tuple[Timing, Timing]:
-        """The best time of each side, run in turns."""
-        used = [name for name in tables if re.search(rf"\b{name}\b", job.hive)]
-        views = "".join(self.prepare(name, tables[name]) for name in used)
-        port = job.duckdb.replace("{text}", READ_TEXT).replace("{out}", WRITE_TEXT)
-        port = f"SET preserve_insertion_order = false; {views} {port * job.times}"
-        ours, theirs = [], []
-        for _ in range(self.repeats):
-            ours.append(self.run(self.hive, job.hive * job.times))
-            theirs.append(self.run(self.duckdb, port))
-            os.sync()  # Or skep's next commit would wait for DuckDB's unwritten files too.
-        return min(ours, key=lambda t: t.seconds), min(theirs, key=lambda t: t.seconds)
-
-    def report(self, suite_file: Path, only: list[str] | None) -> bool:
-        suite = tomllib.loads(suite_file.read_text("utf-8"))
-        tables = {name: Table(**table) for name, table in suite["tables"].items()}
-        print(f"\n| {suite_file.stem} | skep (s) | DuckDB (s) | skep is |\n|---|--:|--:|--:|")
-        ratios, all_agree = [], True
-        for name, job in suite["jobs"].items():
-            if only and name not in only:
-                continue
-            ours, theirs = self.compare(Job(**job), tables)
-            ratios.append(theirs.seconds / ours.seconds)
-            agree = bool(ours.rows) and ours.rows == theirs.rows
-            verdict = f"{ratios[-1]:.1f}x" if agree else f"WRONG: {ours.rows[:2]} {theirs.rows[:2]}"
-            print(f"| {name} | {ours.seconds:.3f} | {theirs.seconds:.3f} | {verdict} |", flush=True)
-            all_agree &= agree
-        mean = statistics.geometric_mean(ratios) if ratios else math.nan
-        print(f"| geometric mean | | | {mean:.1f}x |")
-        return all_agree
+    if part in SUITES:
+        make_suite, sizes = SUITES[part]
+        sizes = [options.rows] if options.rows else sizes
+        agreed = [compare(bench_of(rows), make_suite(), options) for rows in sizes]
+        return all(agreed)
+    if part != "scaling" and not options.shared.is_dir():
+        print(f"\n{part}: not run, since there is no folder {options.shared}")
+        return True
+    small = bench_of(options.rows or 4_000_000)
+    if part == "scaling":
+        return scaling.report(small, bench_of(10 * small.rows), options.repeats)
+    if part == "clusters":
+        return clusters.report(small, options.shared / "reference", options.repeats)
+    return tpcds.report(options.hive, options.duckdb, options.shared)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("suites", nargs="+", type=Path)
+    parser.add_argument("parts", nargs="*", choices=PARTS, help="all of them by default")
     parser.add_argument("--hive", required=True, type=Path)
     parser.add_argument("--duckdb", required=True, type=Path)
-    parser.add_argument("--rows", type=int, default=10_000_000, help="in each large table")
-    parser.add_argument("--repeats", type=int, default=3, help="the best run counts")
+    parser.add_argument("--shared", required=True, type=Path, help="holds reference/ and tpcds/")
+    parser.add_argument("--rows", type=int, help="in each large table")
+    parser.add_argument("--repeats", type=int, default=2, help="the best run counts")
     parser.add_argument("--job", action="append", help="only this job (repeatable)")
     parser.add_argument("--keep", type=Path, help="a folder in which data is kept and reused")
     options = parser.parse_args()
+    print(f"{len(os.sched_getaffinity(0))} cores, best of {options.repeats}")
     with tempfile.TemporaryDirectory(prefix="skep-bench-") as scratch:
-        folder = (options.keep or Path(scratch)).resolve() / str(options.rows)
-        folder.mkdir(parents=True, exist_ok=True)
-        bench = Bench(options, folder)
-        cores = len(os.sched_getaffinity(0))
-        print(f"{options.rows:,} rows, {cores} cores, best of {options.repeats}")
-        agreed = [bench.report(suite, options.job) for suite in options.suites]
+        root = options.keep or Path(scratch)
+        agreed = [run_part(part, root, options) for part in options.parts or PARTS]
     return 0 if all(agreed) else 1
 
 

@@ -64,7 +64,13 @@ def shop(tmp_path_factory):
 
     names = ["\\N", "", "a", "A", "a\x01", "a\x00b", "一家名字很长很长的小店"]
     shops = [
-        (n % 38 + 10, draw.choice(names), draw.choice(["\\N", "北京", "上海"]), rating, "2020-02-29")
+        (
+            n % 38 + 10,
+            draw.choice(names),
+            draw.choice(["\\N", "北京", "上海"]),
+            rating,
+            "2020-02-29",
+        )
         for n, rating in enumerate([0.0, -0.0, "NaN", 1.5] * 12)
     ]
     hive.write("sales.csv", lines(sale() for _ in range(SALES)))
@@ -72,7 +78,8 @@ def shop(tmp_path_factory):
     layout = "ROW FORMAT DELIMITED FIELDS TERMINATED BY ','"
     hive.sql(f"""
         CREATE TABLE sales (shop INT, day INT, price DECIMAL(7,2), note STRING) {layout};
-        CREATE TABLE shops (id INT, name STRING, town VARCHAR(9), rating DOUBLE, opened DATE) {layout};
+        CREATE TABLE shops (id INT, name STRING, town VARCHAR(9), rating DOUBLE, opened DATE)
+            {layout};
         SET skep.text.checks=false;
         LOAD DATA LOCAL INPATH 'sales.csv' INTO TABLE sales;
         LOAD DATA LOCAL INPATH 'shops.csv' INTO TABLE shops;""")
