@@ -3,6 +3,7 @@ export SKEP_ENV ?= $(CURDIR)/.env
 BUILD ?= build
 CMAKE_FLAGS ?=
 BENCH_FLAGS ?=
+PREFIX ?= /usr/local
 # The folder that holds the conformance corpus, the TPC-DS kit and the reference installs.
 SHARED ?= ../shared
 
@@ -21,10 +22,16 @@ BENCH_READY := $(call ready,$(SKEP_ENV)-bench,bench/environment.yml)
 NINJA := ninja -C $(BUILD) -j $(shell nproc)
 HIVE := $(BUILD)/bin/hive
 
-.PHONY: all demo unit-tests test lint conformance bench release-check clean
+.PHONY: all install package demo unit-tests test lint conformance bench release-check clean
 
 all: $(BUILD)/build.ninja
 	@$(NINJA)
+
+install: all
+	@python scripts/install.py $(BUILD) $(SKEP_ENV) --prefix="$(PREFIX)" --destdir="$(DESTDIR)"
+
+package: all
+	@python scripts/install.py $(BUILD) $(SKEP_ENV)
 
 demo: all
 	@examples/device-warehouse/run.sh

@@ -25,6 +25,15 @@ function(skep_module name level)
   set_target_properties(skep_${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
 endfunction()
 
+# skep_borrow(PATH) links a file or folder of the toolchain to the same place in the build folder,
+# where InstalledPath finds it. All of lib/ and share/ there is installed with skep.
+function(skep_borrow path)
+  find_file(borrowed ${path} PATHS ${CMAKE_PREFIX_PATH} NO_DEFAULT_PATH NO_CACHE REQUIRED)
+  cmake_path(GET path PARENT_PATH folder)
+  file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/${folder})
+  file(CREATE_LINK ${borrowed} ${CMAKE_BINARY_DIR}/${path} SYMBOLIC)
+endfunction()
+
 # skep_layer(NAME [PER_ROW] [USES layer...] [LIBRARIES library...] [EXCEPT regex])
 # Makes the current folder a target. It sees only the headers of the layers that it USES, directly or
 # not, which is how the build enforces the arrows of docs/architecture.md.

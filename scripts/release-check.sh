@@ -21,6 +21,20 @@ check_reference() {
   SKEP_REFERENCE=$(realpath "$shared/reference") pytest -q tests -m reference
 }
 
+# Installs and packages a fresh clone, deletes it, and tests both results in other folders.
+check_package() {
+  work=$(mktemp -d)
+  trap 'rm -rf "$work"' EXIT
+  git clone --quiet . "$work/clone"
+  make -C "$work/clone" --no-print-directory BUILD=build install package \
+    DESTDIR="$work/staged" PREFIX=/opt/skep
+  mv "$work/staged/opt/skep" "$work/installed"
+  mkdir "$work/un packed"
+  tar -xzf "$work"/clone/build/skep-*.tar.gz -C "$work/un packed" --strip-components=1
+  rm -rf "$work/clone"
+  SKEP_INSTALLED="$work/installed:$work/un packed" pytest -q tests/test_install.py -m slow
+}
+
 # Usage: sanitize NAME FLAGS. Builds, and leaves SKEP_BUILD pointing at the result.
 sanitize() {
   export SKEP_BUILD=$PWD/$build-$1
@@ -43,7 +57,7 @@ check_threads() {
 }
 
 steps=("$@")
-((${#steps[@]} > 0)) || steps=(slow tpcds reference address threads)
+((${#steps[@]} > 0)) || steps=(slow package tpcds reference address threads)
 for step in "${steps[@]}"; do
   echo "== $step"
   ("check_$step")

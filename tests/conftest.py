@@ -8,7 +8,7 @@ from typing import Any
 
 import pytest
 
-pytest_plugins = ["database_servers", "hive_server", "spark_server"]
+pytest_plugins = ["database_servers", "hive_server", "spark_server", "tmux_terminal"]
 # These need the Python that has Hive's clients, and test_server.py runs them with it.
 collect_ignore = ["clients"]
 

@@ -175,14 +175,14 @@ def test_the_prompt_goes_on_after_an_error(hive):
     keyboard, terminal = pty.openpty()
     with hive.start("-S", stdin=terminal) as process:
         os.write(
-            keyboard, b"SELECT absent;\nSET hive.cli.print.current.db=true;\nSELECT\n1;\nquit;\n"
+            keyboard, b"SELECT absent;\nSET hive.cli.print.current.db=false;\nSELECT\n1;\nquit;\n"
         )
         stdout, stderr = process.communicate()
     os.close(keyboard)
     os.close(terminal)
     assert (process.returncode, stdout) == (0, "1\n")
-    assert stderr.startswith("hive> FAILED")
-    assert stderr.endswith("hive (default)> " + " " * 14 + "> hive (default)> ")
+    assert stderr.startswith("hive (default)> FAILED")
+    assert stderr.endswith("hive>     > hive> ")
 
 
 def test_the_prompt_runs_no_line_that_the_terminal_cut_short(hive):

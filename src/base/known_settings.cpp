@@ -13,7 +13,7 @@ constexpr KnownSetting kSettings[] = {
     {"hive.cbo.enable", Flag, "true",
      "With `false`, `avg` of decimals has four more places, as in Hive 2, and not a quotient's."},
     {"hive.cli.errors.ignore", Flag, "false", "Go on with a script after a statement fails."},
-    {"hive.cli.print.current.db", Flag, "false", "Show the current database in the prompt."},
+    {"hive.cli.print.current.db", Flag, "true", "Show the current database in the prompt."},
     {"hive.cli.print.escape.crlf", Flag, "false",
      "Print line breaks within values as `\\n` and `\\r`."},
     {"hive.cli.print.header", Flag, "false", "Print column names above the rows."},
@@ -92,6 +92,10 @@ constexpr KnownSetting kSettings[] = {
      "The codec of `hive.exec.compress.output`. Also `mapred.output.compression.codec`."},
     {"mapreduce.output.fileoutputformat.compress.type", Text, "RECORD",
      "What a SequenceFile compresses at a time: RECORD, BLOCK or NONE."},
+    {"skep.cli.format", Text, "auto",
+     "How `hive` prints rows: `csv`, `tsv`, `json`, `markdown`, `table` or `hive`. `auto` is a "
+     "table on a terminal, and Hive's lines elsewhere."},
+    {"skep.cli.max.rows", Number, "100", "The most rows of a table at the prompt. 0 means all."},
     {"skep.epoch.time.zone", Text, "",
      "The zone of `unix_timestamp` and `from_unixtime`. Empty means the session's; `UTC` gives "
      "stock Hive 3.1's answers."},

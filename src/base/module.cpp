@@ -9,9 +9,12 @@
 
 namespace skep {
 
+std::string InstalledPath(std::string_view relative) {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / relative;
+}
+
 const void* LoadModule(std::string_view name) {
-  const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe");
-  const std::string path = Format("{}/../lib/skep_{}.so", program.parent_path().native(), name);
+  const std::string path = InstalledPath(Format("lib/skep_{}.so", name));
   void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
   const void* module = library != nullptr ? dlsym(library, "skep_module") : nullptr;
   if (module != nullptr) return module;

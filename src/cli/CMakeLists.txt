@@ -1,5 +1,6 @@
-skep_layer(cli USES session harness server transfer EXCEPT "/main\\.cpp$")
+skep_layer(cli USES session harness server transfer shell EXCEPT "/main\\.cpp$")
 target_compile_definitions(cli PRIVATE SKEP_VERSION="${PROJECT_VERSION}")
+skep_borrow(share/zoneinfo)
 
 add_executable(skep main.cpp)
 skep_link_layers(skep)

@@ -31,6 +31,7 @@ constexpr Command kCommands[] = {
     {"trash", "List and restore what statements removed", RunTrashCommand},
     {"functions", "Print the reference of functions", PrintFunctionsPage},
     {"settings", "Print the reference of settings", PrintSettingsPage},
+    {"completion", "Print the completion script for bash, zsh or fish", RunCompletionCommand},
 };
 
 }  // namespace

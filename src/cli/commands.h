@@ -29,6 +29,7 @@ int RunLinkCommand(CommandLine& line);
 int RunBindCommand(CommandLine& line);
 int RunTestCommand(CommandLine& line);
 int RunTrashCommand(CommandLine& line);
+int RunCompletionCommand(CommandLine& line);
 int PrintFunctionsPage(CommandLine& line);
 int PrintSettingsPage(CommandLine& line);
 

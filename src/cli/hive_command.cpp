@@ -5,12 +5,15 @@
 
 #include "base/error.h"
 #include "base/format.h"
+#include "base/module.h"
 #include "cli/commands.h"
 #include "cli/hive_options.h"
-#include "cli/prompt.h"
 #include "cli/signals.h"
+#include "session/output/screen.h"
 #include "session/session.h"
 #include "session/site_file.h"
+#include "shell/module.h"
+#include "storage/whole_file.h"
 #include "syntax/string_literal.h"
 
 namespace skep {
@@ -63,20 +66,33 @@ int Initialize(Session& session, const HiveOptions& options) {
   return status;
 }
 
+// Wrappers such as `ssh -t` give a script a terminal too. To read its output they ask for -S or a
+// format, or send standard error away, and then get the bytes that a pipe would.
+bool IsPersonReading(const HiveOptions& options, bool interactive) {
+  if (!IsCapableTerminal(STDOUT_FILENO)) return false;
+  const bool for_people =
+      options.format == ResultFormat::Auto || options.format == ResultFormat::Table;
+  return interactive || (for_people && !options.silent && isatty(STDERR_FILENO) != 0);
+}
+
 int RunSession(const HiveOptions& options) {
   Session session;
   Configure(session.state(), options);
   const bool from_input = !options.script && !options.file;
   const bool interactive = from_input && isatty(STDIN_FILENO) != 0;
+  Screen screen(interactive);
+  if (IsPersonReading(options, interactive)) session.state().console.screen = &screen;
   std::string script = options.script.value_or("");
   if (from_input && !interactive) script = ReadToEnd(STDIN_FILENO, "standard input");
 
-  return RunInterruptibly(session.state(), [&] {
+  const auto work = [&] {
     if (const int status = Initialize(session, options); status != 0) return status;
-    if (interactive) return RunPrompt(session);
+    if (interactive) return static_cast<const ShellModule*>(LoadModule("shell"))->run(session);
     if (options.file) return RunFile(session, *options.file);
     return session.RunEncoded(script, from_input ? "stdin" : "-e");
-  });
+  };
+  return RunInterruptibly(session.state(), work,
+                          interactive ? Patience::OfPrompt : Patience::OfScript);
 }
 
 }  // namespace

@@ -12,6 +12,7 @@ namespace {
 constexpr int kNotAnOption = 1;
 enum LongOption : int {
   DatabaseOption = 256,
+  FormatOption,
   SettingOption,
   VersionOption,
   ServiceOption,
@@ -22,6 +23,7 @@ constexpr option kLongOptions[] = {
     {"auxpath", required_argument, nullptr, JavaPathOption},
     {"database", required_argument, nullptr, DatabaseOption},
     {"define", required_argument, nullptr, 'd'},
+    {"format", required_argument, nullptr, FormatOption},
     {"help", no_argument, nullptr, 'h'},
     {"hiveconf", required_argument, nullptr, SettingOption},
     {"hivevar", required_argument, nullptr, 'd'},
@@ -103,6 +105,10 @@ HiveOptions ParseHiveOptions(int argc, char** argv) {
       case DatabaseOption:
         options.session.database = optarg;
         break;
+      case FormatOption:
+        options.format = ResultFormatNamed(optarg);
+        options.session.settings[std::string(kFormatKey)] = optarg;
+        break;
       case SettingOption:
         TakePair(argc, argv, options.session.settings);
         break;
@@ -135,6 +141,7 @@ Runs HiveQL from -e, from -f or from standard input; on a terminal, prompts for 
   --database NAME          start in this database
   --hiveconf KEY=VALUE     change a setting
   --hivevar KEY=VALUE      give ${KEY} a value; also -d and --define
+  --format FORMAT          print rows as csv|tsv|json|markdown|table|hive
   -S, --silent             print only rows, warnings and errors
   -v, --verbose            print each statement before running it
   -H, --help               print this text

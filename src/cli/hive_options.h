@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/session_options.h"
+#include "session/output/output_format.h"
 
 namespace skep {
 
@@ -14,6 +15,7 @@ struct HiveOptions {
   std::optional<std::string> file;    // -f
   std::vector<std::string> init_files;
   SessionOptions session;
+  ResultFormat format = ResultFormat::Auto;
   std::vector<std::string> stray_arguments;
   bool silent = false;
   bool verbose = false;

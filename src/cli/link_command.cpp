@@ -34,9 +34,11 @@ void LinkPrograms(const std::string& bin, Console& console) {
                 "nothing was changed; move that aside, or choose another folder");
   }
   CreateFolders(bin);
+  // Beside skep itself, the links go on working when the whole folder is moved.
+  const std::string target = RealPath(JoinPath(bin, "skep")) == program ? "skep" : program;
   for (const std::string& name : missing) {
     const std::string link = JoinPath(bin, name);
-    if (symlink(program.c_str(), link.c_str()) != 0) {
+    if (symlink(target.c_str(), link.c_str()) != 0) {
       throw SystemError("create", link);
     }
     console.WriteLine(link);

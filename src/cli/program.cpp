@@ -1,9 +1,13 @@
 #include "cli/program.h"
 
+#include <unistd.h>
+
+#include <cstdlib>
 #include <string_view>
 
 #include "base/error.h"
 #include "base/format.h"
+#include "base/module.h"
 #include "base/strings.h"
 #include "cli/commands.h"
 #include "cli/signals.h"
@@ -11,6 +15,12 @@
 
 namespace skep {
 namespace {
+
+// A slim container has no time zones. Abseil, ORC and the C library all heed $TZDIR.
+void FallBackOnOwnZones() {
+  if (access("/usr/share/zoneinfo/UTC", R_OK) == 0) return;
+  setenv("TZDIR", InstalledPath("share/zoneinfo").c_str(), 0);
+}
 
 int PrintOverview() {
   Console console;
@@ -72,6 +82,7 @@ int Dispatch(int argc, char** argv) {
 
 int RunProgram(int argc, char** argv) {
   SurviveFailedWrites();
+  FallBackOnOwnZones();
   try {
     return Dispatch(argc, argv);
   } catch (const CommandExit& exit) {

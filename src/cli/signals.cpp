@@ -16,7 +16,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto kPatience = 10s;
+constexpr auto kLongestWait = 10s;
+constexpr auto kGraceAtPrompt = 5s;
 
 // Posted for each Ctrl-C, and when the work ends.
 sem_t wake_up;
@@ -53,13 +54,15 @@ void RunJob(Job& job) {
 }
 
 // The engine can miss a cancellation that comes just before it starts, so it is repeated.
-void InterruptUntilHeard(SessionState& session, const Job& job) {
-  const auto deadline = std::chrono::steady_clock::now() + kPatience;
+void InterruptUntilHeard(SessionState& session, const Job& job, Patience patience) {
+  const auto start = std::chrono::steady_clock::now();
   session.interrupted = true;
   while (session.interrupted && !job.done) {
     session.CancelIfInterrupted();
     const bool pressed_again = sem_trywait(&wake_up) == 0 && !job.done;
-    if (pressed_again || std::chrono::steady_clock::now() > deadline) {
+    const auto waited = std::chrono::steady_clock::now() - start;
+    if (patience == Patience::OfPrompt ? pressed_again && waited > kGraceAtPrompt
+                                       : pressed_again || waited > kLongestWait) {
       _exit(Session::kInterruptedStatus);
     }
     std::this_thread::sleep_for(10ms);
@@ -73,13 +76,13 @@ void SurviveFailedWrites() {
   for (const int signal : {SIGPIPE, SIGXFSZ}) Handle(signal, [](int) {});
 }
 
-int RunInterruptibly(SessionState& session, const std::function<int()>& work) {
+int RunInterruptibly(SessionState& session, const std::function<int()>& work, Patience patience) {
   sem_init(&wake_up, 0, 0);
   if (!IsIgnored(SIGINT)) Handle(SIGINT, [](int) { sem_post(&wake_up); });
   Job job{work};
   const StatementThread thread([&] { RunJob(job); });
   while (!job.done) {
-    if (sem_wait(&wake_up) == 0 && !job.done) InterruptUntilHeard(session, job);
+    if (sem_wait(&wake_up) == 0 && !job.done) InterruptUntilHeard(session, job, patience);
   }
   if (job.failure) std::rethrow_exception(job.failure);
   return job.status;

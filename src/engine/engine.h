@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/notice.h"
+#include "engine/progress.h"
 #include "formats/row_sink.h"
 #include "plan/plan.h"
 #include "plan/row_estimate.h"
@@ -22,6 +23,7 @@ struct ExecutionContext {
   NoticeHandler notify;
   // Where TRANSFORM commands run, which holds what ADD FILE added. Empty: the working directory.
   std::string script_folder;
+  ScanProgress* progress = nullptr;  // Null if nobody watches.
 };
 
 class Engine {

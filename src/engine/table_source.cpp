@@ -69,6 +69,7 @@ class TableSource final : public RowSource {
     stages_ = StagesOf(scan_, positions_);
     splits_ = PlanSplits(request_, *scan_.files);
     if (scan_.sample) ApplySample(*scan_.sample);
+    if (ScanProgress* progress = execution.context.progress) progress->total += TotalBytes();
   }
 
   size_t PartCount() const override { return row_limit_ ? 1 : splits_.size(); }
@@ -78,13 +79,18 @@ class TableSource final : public RowSource {
  private:
   friend class TableCursor;
 
+  uint64_t TotalBytes() const {
+    uint64_t total = 0;
+    for (const FileSplit& split : splits_) total += split.end - split.begin;
+    return total;
+  }
+
   void ApplySample(const Sample& sample) {
     if (sample.kind == Sample::Kind::Rows) {
       row_limit_ = static_cast<uint64_t>(sample.amount);
       return;
     }
-    uint64_t total = 0;
-    for (const FileSplit& split : splits_) total += split.end - split.begin;
+    const uint64_t total = TotalBytes();
     const double share = sample.kind == Sample::Kind::Percent
                              ? sample.amount / 100
                              : sample.amount / static_cast<double>(total);
@@ -117,8 +123,9 @@ class TableSource final : public RowSource {
 
 class TableCursor final : public RowCursor {
  public:
-  TableCursor(const TableSource& source, ReadRequest request)
+  TableCursor(const TableSource& source, ReadRequest request, ScanProgress* progress)
       : source_(source),
+        progress_(progress),
         request_(std::move(request)),
         reader_(MakeReader(request_)),
         views_(source.scan_.columns.size()) {
@@ -158,6 +165,8 @@ class TableCursor final : public RowCursor {
     source_.execution_.CheckCancelled();
     size_t count = 0;
     while (rows_left_ > 0 && (split_ == nullptr || (count = reader_->NextBatch()) == 0)) {
+      if (split_ != nullptr && progress_ != nullptr)
+        progress_->scanned += split_->end - split_->begin;
       if (next_split_ == end_split_) return false;
       OpenSplit(source_.splits_[next_split_++]);
     }
@@ -244,6 +253,7 @@ class TableCursor final : public RowCursor {
   }
 
   const TableSource& source_;
+  ScanProgress* progress_;
   const ReadRequest request_;
   std::unique_ptr<SplitReader> reader_;
   std::vector<Slot> slots_;
@@ -267,7 +277,7 @@ std::unique_ptr<RowCursor> TableSource::OpenCursor(std::vector<ColumnBound> boun
     bound.column = read.index;
     request.bounds.push_back(std::move(bound));
   }
-  return std::make_unique<TableCursor>(*this, std::move(request));
+  return std::make_unique<TableCursor>(*this, std::move(request), execution_.context.progress);
 }
 
 RowEstimate TableSource::EstimateRows(bool look) const {
@@ -277,7 +287,7 @@ RowEstimate TableSource::EstimateRows(bool look) const {
   if (!look || stages_.empty() || IsVolatile(plan_)) return {stored, stored};
   constexpr size_t kPartsToSee = 3;
   constexpr size_t kBatchesToSee = 4;
-  TableCursor cursor(*this, request_);
+  TableCursor cursor(*this, request_, nullptr);
   size_t seen = 0;
   size_t passed = 0;
   const size_t step = (PartCount() + kPartsToSee - 1) / kPartsToSee;

@@ -7,12 +7,12 @@ find_package(zlib-ng REQUIRED GLOBAL)
 find_package(zstd REQUIRED GLOBAL)
 find_library(LZ4_LIBRARY lz4 REQUIRED)
 find_program(LZOP_PROGRAM lzop REQUIRED)
+file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/libexec)
+file(CREATE_LINK ${LZOP_PROGRAM} ${CMAKE_BINARY_DIR}/libexec/lzop SYMBOLIC)
 
 skep_layer(formats PER_ROW USES functions storage EXCEPT "/formats/(orc|parquet)/"
            LIBRARIES hwy::hwy simdjson::simdjson simdutf::simdutf BZip2::BZip2 Snappy::snappy
                      zlib-ng::zlib zstd::libzstd_shared ${LZ4_LIBRARY} ${CMAKE_DL_LIBS})
-set_source_files_properties(codec/lzop_codec.cpp PROPERTIES
-                            COMPILE_DEFINITIONS SKEP_LZOP="${LZOP_PROGRAM}")
 
 foreach(name orc parquet)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)

@@ -7,14 +7,18 @@
 #include <utility>
 
 #include "base/error.h"
+#include "session/output/screen.h"
 #include "session/receiver.h"
+#include "types/terminal_text.h"
 
 namespace skep {
 namespace {
 
 constexpr size_t kBufferBytes = 64 << 10;
+constexpr char kReaderGone[] = "nothing reads the output";
 
-// On failure, returns false and leaves errno set.
+}  // namespace
+
 bool WriteAll(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written = write(descriptor, bytes.data(), bytes.size());
@@ -30,8 +34,6 @@ bool WriteAll(int descriptor, std::string_view bytes) {
   return true;
 }
 
-}  // namespace
-
 void Console::Write(std::string_view bytes) {
   if (buffer_.size() + bytes.size() > kBufferBytes) Flush();
   if (bytes.size() > kBufferBytes) {
@@ -46,18 +48,32 @@ void Console::WriteLine(std::string_view line) {
   Write("\n");
 }
 
+void Console::WriteRows(std::string_view text) {
+  Write(text);
+  if (screen != nullptr) Flush();
+  if (reader_gone_) throw Error(ErrorCode::Execution, kReaderGone);
+}
+
+bool Console::IsReaderGone(const Error& error) { return error.message == kReaderGone; }
+
+bool Console::Print(int descriptor, std::string_view bytes) const {
+  if (screen == nullptr || bytes.empty()) return WriteAll(descriptor, bytes);
+  const auto lock = screen->MakeWayFor(bytes);
+  return WriteAll(descriptor, HarmlessLines(bytes));
+}
+
 void Console::Flush() { Send(std::exchange(buffer_, {})); }
 
 void Console::Send(std::string_view bytes) {
   if (receiver != nullptr) return receiver->Print(bytes);
-  if (reader_gone_ || WriteAll(STDOUT_FILENO, bytes)) return;
+  if (reader_gone_ || Print(STDOUT_FILENO, bytes)) return;
   if (errno != EPIPE) throw SystemError("write to", "standard output");
   reader_gone_ = true;
 }
 
 void Console::Report(std::string_view text) const {
   if (receiver != nullptr) return receiver->Report(text);
-  WriteAll(STDERR_FILENO, text);
+  Print(STDERR_FILENO, text);
 }
 
 void Console::Report(const Error& error) const {

@@ -7,6 +7,10 @@ namespace skep {
 
 class Error;
 class Receiver;
+class Screen;
+
+// On failure, returns false and leaves errno set.
+bool WriteAll(int descriptor, std::string_view bytes);
 
 // Standard output, which is buffered, and standard error, which is not.
 class Console {
@@ -17,6 +21,10 @@ class Console {
   void WriteLine(std::string_view line);
   void Flush();
   bool reader_gone() const { return reader_gone_; }
+  // For the rows of a running query, which it stops by throwing once the reader has gone.
+  void WriteRows(std::string_view text);
+  // Whether that is the error.
+  static bool IsReaderGone(const Error& error);
 
   // These go to standard error, and are safe to call from any thread.
   void Report(std::string_view text) const;
@@ -27,9 +35,11 @@ class Console {
 
   bool silent = false;
   Receiver* receiver = nullptr;  // If there is one, it takes all that would be printed.
+  Screen* screen = nullptr;      // If there is one, control characters are printed as escapes.
 
  private:
   void Send(std::string_view bytes);
+  bool Print(int descriptor, std::string_view bytes) const;
 
   std::string buffer_;
   bool reader_gone_ = false;

@@ -1,11 +1,14 @@
 #include "session/context.h"
 
 #include <algorithm>
+#include <map>
 
 #include "base/format.h"
 #include "base/sandbox.h"
 #include "base/strings.h"
 #include "session/java/lookup.h"
+#include "session/output/result_printer.h"
+#include "session/output/screen.h"
 #include "session/printed_constants.h"
 #include "session/receiver.h"
 #include "session/rehearsal.h"
@@ -24,6 +27,26 @@ std::vector<Field> FieldsOf(const Plan& plan, const std::vector<std::string>& na
   std::vector<Field> fields(names.size());
   for (size_t i = 0; i < names.size(); ++i) fields[i] = {names[i], plan.output[i].type};
   return fields;
+}
+
+// Under `hive | head`, Hive ends the statement quietly and goes on with the script.
+void WhileRead(const std::function<void()>& print) {
+  try {
+    print();
+  } catch (const Error& error) {
+    if (!Console::IsReaderGone(error)) throw;
+  }
+}
+
+// A name comes with its table only if another column has it too.
+std::vector<std::string> ShortNames(const AnalyzedQuery& query) {
+  std::map<std::string_view, int> uses;
+  for (const std::string& name : query.names) ++uses[name];
+  std::vector<std::string> names = query.names;
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (uses[query.names[i]] > 1) names[i] = query.headings[i];
+  }
+  return names;
 }
 
 }  // namespace
@@ -72,7 +95,9 @@ void Context::Execute(std::vector<Delivery> deliveries, Audience audience, FileL
   if (IsRehearsal()) return;
   for (size_t i = 0; i < plans.size(); ++i) deliveries[i].plan = plans[i];
   CheckInterrupt();
-  session_.engine().Execute(deliveries, {environment_, notify_, session_.files_folder});
+  ProgressBar bar(session_.console.silent ? nullptr : session_.console.screen);
+  session_.engine().Execute(deliveries,
+                            {environment_, notify_, session_.files_folder, bar.progress()});
   CheckInterrupt();
 }
 
@@ -90,36 +115,46 @@ void Context::Print(const AnalyzedQuery& query) {
           console.receiver ? console.receiver->OpenRows(FieldsOf(*query.plan, names)) : nullptr) {
     return Execute({{query.plan, typed}}, Audience::Reader);
   }
-  const std::string heading = Joined(names, "\t");
+  const PlanPtr plan = TrimPrintedConstants(query.plan, analyzer().ids);
+  const auto printer = MakeResultPrinter(FieldsOf(*plan, ShortNames(query)), settings(), console);
+  rows_printed_ = 0;
+  WhileRead([&] {
+    if (printer == nullptr) return PrintAsHive(plan, Joined(names, "\t"));
+    Acknowledge();
+    Execute({{plan, &printer->sink()}}, Audience::Reader);
+    rows_printed_ = printer->rows();
+    printer->Finish();
+  });
+}
+
+void Context::PrintAsHive(const PlanPtr& plan, const std::string& heading) {
   const bool escape_breaks = settings().Flag("hive.cli.print.escape.crlf");
-  bool abandoned = false;
   const auto sink = MakeTextSink(escape_breaks, [&](std::string_view text, size_t rows) {
     if (rows_printed_ == 0 && rows > 0) PrintHeading(heading);
     rows_printed_ += rows;
-    console.Write(text);
-    abandoned = console.reader_gone();
-    if (abandoned) throw Error(ErrorCode::Execution, "nothing reads the output");
+    session_.console.WriteRows(text);
   });
-  rows_printed_ = 0;
-  try {
-    Execute({{TrimPrintedConstants(query.plan, analyzer().ids), sink.get()}}, Audience::Reader);
-  } catch (const Error&) {
-    // Under `hive | head`, Hive ends the query quietly and goes on with the script.
-    if (!abandoned) throw;
-  }
+  Execute({{plan, sink.get()}}, Audience::Reader);
   if (rows_printed_ == 0) PrintHeading(heading);
 }
 
 void Context::PrintHeading(std::string_view names) {
   Acknowledge();
-  if (Receiver* receiver = session_.console.receiver) return receiver->OpenLines(names);
-  if (settings().Flag("hive.cli.print.header")) session_.console.WriteLine(names);
+  Console& console = session_.console;
+  if (console.receiver != nullptr) return console.receiver->OpenLines(names);
+  listing_ = ListingPrinter::Make(names, settings(), console);
+  if (listing_ == nullptr && settings().Flag("hive.cli.print.header")) console.WriteLine(names);
 }
 
 void Context::PrintLine(std::string_view line) {
   Acknowledge();
-  session_.console.WriteLine(line);
+  WhileRead([&] { listing_ != nullptr ? listing_->Add(line) : session_.console.WriteLine(line); });
   ++rows_printed_;
+}
+
+void Context::Conclude() {
+  Acknowledge();
+  if (listing_ != nullptr) WhileRead([this] { listing_->Finish(); });
 }
 
 void Context::Acknowledge() {

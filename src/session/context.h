@@ -13,6 +13,7 @@
 namespace skep {
 
 class Catalog;
+class ListingPrinter;
 class Warehouse;
 struct SessionState;
 
@@ -56,6 +57,8 @@ class Context : private NameLookup {
   // Tells the user that the statement is sound, as Hive does before any rows. Later calls do
   // nothing.
   void Acknowledge();
+  // Ends the result of a statement that has succeeded.
+  void Conclude();
   size_t rows_printed() const { return rows_printed_; }
   // A line about progress, such as "Loading data to table t", which -S hides.
   void Inform(std::string_view line);
@@ -64,6 +67,8 @@ class Context : private NameLookup {
   void CheckInterrupt() const;
 
  private:
+  void PrintAsHive(const PlanPtr& plan, const std::string& heading);
+
   TablePtr FindTable(const std::string& database, const std::string& name) override;
   std::vector<std::string> TableNames(const std::string& database) override;
   const Macro* FindMacro(const std::string& name) override;
@@ -77,6 +82,7 @@ class Context : private NameLookup {
   std::vector<NamedSource> named_sources_;
   AnalyzerContext analyzer_;
   std::vector<ast::ExprPtr> stand_ins_;
+  std::unique_ptr<ListingPrinter> listing_;
   bool acknowledged_ = false;
   size_t rows_printed_ = 0;
 };

@@ -184,7 +184,7 @@ void Session::RunSql(std::string_view text) {
   if (Receiver* receiver = state_.console.receiver) receiver->Expect(HasRows(statement, text));
   Context context(state_, warn);
   Run(statement, context);
-  context.Acknowledge();
+  context.Conclude();
   state_.console.Flush();
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
   const size_t rows = context.rows_printed();

@@ -1,10 +1,9 @@
 #include "syntax/excerpt.h"
 
-#include <utf8proc.h>
-
 #include <algorithm>
 
 #include "base/format.h"
+#include "types/terminal_text.h"
 
 namespace skep {
 namespace {
@@ -13,19 +12,6 @@ namespace {
 constexpr size_t kContextBytes = 100;
 
 bool IsContinuation(char c) { return (c & 0xC0) == 0x80; }
-
-// In terminal cells, of which a Chinese character takes two.
-size_t Width(std::string_view text) {
-  size_t width = 0;
-  while (!text.empty()) {
-    utf8proc_int32_t code = 0;
-    const auto size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
-                                       std::ssize(text), &code);
-    width += size > 1 ? utf8proc_charwidth(code) : 1;
-    text.remove_prefix(size > 1 ? size : 1);
-  }
-  return width;
-}
 
 // Tabs and control characters would move the caret, or the terminal's cursor.
 std::string Printable(std::string_view text) {
@@ -54,12 +40,12 @@ std::string Excerpt(const Script& source, const ScriptStatement& statement, Span
       (first > line_begin ? "..." : "") + Printable(script.substr(first, begin - first));
   const std::string after =
       Printable(script.substr(begin, last - begin)) + (last < line_end ? "..." : "");
-  const size_t marked = Width(script.substr(begin, std::clamp(end, begin, last) - begin));
+  const size_t marked = DisplayWidth(script.substr(begin, std::clamp(end, begin, last) - begin));
   const std::string_view leading = script.substr(line_begin, begin - line_begin);
   const size_t column = 1 + leading.size() - std::ranges::count_if(leading, IsContinuation);
   return Format("  {}:{}:{}\n  {}{}\n  {}^{}{}{}\n", source.name, line, column, before, after,
-                std::string(Width(before), ' '), std::string(std::max<size_t>(marked, 1) - 1, '~'),
-                note.empty() ? "" : " ", note);
+                std::string(DisplayWidth(before), ' '),
+                std::string(std::max<size_t>(marked, 1) - 1, '~'), note.empty() ? "" : " ", note);
 }
 
 }  // namespace skep

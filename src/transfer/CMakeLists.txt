@@ -2,6 +2,7 @@
 skep_layer(transfer USES session EXCEPT ".")
 
 find_library(MARIADB_LIBRARY mariadb PATH_SUFFIXES mariadb REQUIRED)
+skep_borrow(lib/mariadb/plugin)
 find_library(PQ_LIBRARY pq REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 skep_module(transfer PER_STATEMENT ${sources})

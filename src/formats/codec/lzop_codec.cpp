@@ -1,4 +1,5 @@
-// LZO's library is under the GPL, so the lzop program does the work.
+// LZO's library is under the GPL, so the lzop program does the work. A build has the
+// toolchain's; an installed skep does not come with one, and uses that on PATH.
 
 #include <fcntl.h>
 #include <poll.h>
@@ -7,11 +8,18 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/module.h"
 #include "formats/codec/codec.h"
 #include "formats/malformed.h"
 
 namespace skep {
 namespace {
+
+Error CannotRun() {
+  Error error = SystemError("run", "lzop");
+  error.hint = ".lzo files need the lzop program on PATH";
+  return error;
+}
 
 // What lzop prints for some input. One socket serves both directions: unlike a pipe, it can be
 // written to without the risk of SIGPIPE.
@@ -20,7 +28,7 @@ class LzopStream final : public ByteStream {
   LzopStream(const char* mode, CompressedInput input) : next_input_(std::move(input)) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
-      throw SystemError("run", SKEP_LZOP);
+      throw CannotRun();
     }
     const int failure = Spawn(mode, ends[1]);
     close(ends[1]);
@@ -28,7 +36,7 @@ class LzopStream final : public ByteStream {
     if (failure != 0) {
       close(socket_);
       errno = failure;
-      throw SystemError("run", SKEP_LZOP);
+      throw CannotRun();
     }
   }
 
@@ -58,8 +66,10 @@ class LzopStream final : public ByteStream {
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
     char* arguments[] = {const_cast<char*>("lzop"), const_cast<char*>(mode), nullptr};
     char* no_environment[] = {nullptr};  // $LZOP would add options.
+    static const std::string own = InstalledPath("libexec/lzop");
+    const char* program = access(own.c_str(), X_OK) == 0 ? own.c_str() : "lzop";
     const int failure =
-        posix_spawn(&child_, SKEP_LZOP, &actions, nullptr, arguments, no_environment);
+        posix_spawnp(&child_, program, &actions, nullptr, arguments, no_environment);
     posix_spawn_file_actions_destroy(&actions);
     return failure;
   }

@@ -33,7 +33,7 @@ OutputFormat FormatNamed(std::string_view name) {
 }
 
 RowPrinter::RowPrinter(const Style& style, std::vector<hs2::ResultField> fields, Console& console)
-    : style_(style), fields_(std::move(fields)), console_(console) {
+    : style_(style), fields_(std::move(fields)), console_(console), grid_{JavaLength} {
   for (const hs2::ResultField& field : fields_) names_.push_back(field.name);
 }
 
@@ -84,66 +84,44 @@ void RowPrinter::PrintSeparated(const hs2::ResultRows& rows) {
   const std::string delimiter = format == Dsv                     ? style_.delimiter
                                 : format == Csv || format == Csv2 ? ","
                                                                   : "\t";
-  const std::string between = quote + delimiter + quote;
-  const std::string ending = quote + "\n";
-  std::string text;
-  if (count_ == 0 && style_.shows_header) text = quote + Joined(names_, between) + ending;
+  const LineShape shape{quote, quote + delimiter + quote, quote + "\n"};
+  std::string text = count_ == 0 && style_.shows_header ? shape.Line(names_) : "";
   for (size_t row = 0; row < rows.size; ++row) {
-    for (size_t column = 0; column < fields_.size(); ++column) {
-      text += column == 0 ? quote : between;
-      AppendValue(rows, row, column, text);
-    }
-    text += ending;
+    shape.Append(fields_.size(), text,
+                 [&](size_t column) { AppendValue(rows, row, column, text); });
   }
   console_.Write(text);
 }
 
 void RowPrinter::PrintVertical(const hs2::ResultRows& rows) {
-  size_t width = 0;
-  for (const std::string& name : names_) width = std::max(width, JavaLength(name) + 2);
-  for (size_t row = 0; row < rows.size; ++row) {
-    const Row cells = RowOf(rows, row);
-    for (size_t i = 0; i < cells.size(); ++i) {
-      console_.WriteLine(names_[i] + std::string(width - JavaLength(names_[i]), ' ') + cells[i]);
-    }
-    console_.WriteLine("");
-  }
-}
-
-std::string RowPrinter::TableLine(const Row& cells, bool centered) const {
-  std::string line = "|";
-  for (size_t i = 0; i < cells.size(); ++i) {
-    const size_t spare = widths_[i] - std::min(widths_[i], JavaLength(cells[i]));
-    const size_t left = centered ? spare / 2 : 0;
-    line.append(left + 1, ' ').append(cells[i]).append(spare - left + 1, ' ') += '|';
-  }
-  return line + "\n";
+  for (size_t row = 0; row < rows.size; ++row)
+    console_.Write(grid_.Record(names_, RowOf(rows, row)));
 }
 
 void RowPrinter::PrintTable(const hs2::ResultRows& rows) {
   constexpr size_t kMaxWidth = 50;
   std::vector<Row> table(rows.size);
-  widths_.clear();
+  std::vector<size_t>& widths = grid_.widths;
+  widths.clear();
   for (const std::string& name : names_)
-    widths_.push_back(std::min(JavaLength(name) + 1, kMaxWidth));
+    widths.push_back(std::min(JavaLength(name) + 1, kMaxWidth));
   for (size_t row = 0; row < rows.size; ++row) {
     table[row] = RowOf(rows, row);
-    for (size_t i = 0; i < widths_.size(); ++i) {
-      widths_[i] = std::clamp(JavaLength(table[row][i]) + 1, widths_[i], kMaxWidth);
+    for (size_t i = 0; i < widths.size(); ++i) {
+      widths[i] = std::clamp(JavaLength(table[row][i]) + 1, widths[i], kMaxWidth);
     }
   }
   if (count_ == 0) {
-    rule_ = "+";
-    for (const size_t width : widths_) rule_.append(width + 2, '-') += '+';
-    rule_ += '\n';
-    if (style_.shows_header) table_heading_ = rule_ + TableLine(names_, true) + rule_;
+    rule_ = grid_.Rule();
+    const std::vector centered(names_.size(), Alignment::Center);
+    if (style_.shows_header) table_heading_ = rule_ + grid_.Line(names_, centered) + rule_;
     console_.Write(style_.shows_header ? table_heading_ : rule_);
   }
   for (size_t row = 0; row < rows.size; ++row) {
     const size_t before = count_ + row;
     if (before > 0 && style_.header_interval > 0 && before % style_.header_interval == 0)
       console_.Write(table_heading_);
-    console_.Write(TableLine(table[row], false));
+    console_.Write(grid_.Line(table[row]));
   }
   if (rows.size == 0) console_.Write(rule_);
 }

@@ -6,6 +6,7 @@
 
 #include "hs2/rows.h"
 #include "session/console.h"
+#include "session/output/grid.h"
 
 namespace skep::beeline {
 
@@ -40,14 +41,13 @@ class RowPrinter {
   void PrintSeparated(const hs2::ResultRows& rows);
   void PrintVertical(const hs2::ResultRows& rows);
   void PrintTable(const hs2::ResultRows& rows);
-  std::string TableLine(const Row& cells, bool centered) const;
 
   const Style& style_;
   std::vector<hs2::ResultField> fields_;
   Row names_;
   Console& console_;
   size_t count_ = 0;
-  std::vector<size_t> widths_;
+  Grid grid_;
   std::string rule_;
   std::string table_heading_;
 };

@@ -11,6 +11,7 @@
 #include "base/spark_settings.h"
 #include "base/strings.h"
 #include "session/commands/commands.h"
+#include "session/output/output_format.h"
 #include "syntax/script.h"
 #include "types/time_zone.h"
 
@@ -75,6 +76,7 @@ void ChangeSetting(std::string_view key, std::string_view value, Settings& setti
     trial.Set(key, value);
     TimeZone::OfSession(trial);
   }
+  if (key == kFormatKey) ResultFormatNamed(value);
   settings.Set(key, value);
 }
 

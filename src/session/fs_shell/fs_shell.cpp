@@ -119,7 +119,7 @@ int RunFsShell(std::span<const std::string> arguments, SessionState& session) {
   Settings settings = session.settings;
   TakeGenericOptions(arguments, settings);
   const std::string written = arguments.empty() ? "" : arguments[0];
-  if (written == "-help" || written == "-usage") {
+  if (written == "-help" || written == "--help" || written == "-usage") {
     session.console.Write(FullUsage());
     return 0;
   }

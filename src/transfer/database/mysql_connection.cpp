@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cstdlib>
 
+#include "base/module.h"
 #include "base/strings.h"
 #include "transfer/database/mysql_result.h"
 #include "types/number_text.h"
@@ -122,6 +123,7 @@ class MySqlConnection final : public Connection {
     SetTimeout(MYSQL_OPT_CONNECT_TIMEOUT, "connecttimeout", "30000");
     SetTimeout(MYSQL_OPT_READ_TIMEOUT, "sockettimeout", "0");
     mysql_options(server(), MYSQL_SET_CHARSET_NAME, "utf8mb4");
+    mysql_options(server(), MYSQL_PLUGIN_DIR, InstalledPath("lib/mariadb/plugin").c_str());
   }
 
   // False for SQL that the server runs but does not prepare.
