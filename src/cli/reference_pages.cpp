@@ -29,6 +29,7 @@ std::string EntryOf(const Function& function) {
   std::vector<std::string> aliases;
   for (const std::string_view alias : function.aliases) aliases.push_back(Quoted(alias));
   if (!aliases.empty()) entry += Format(" Also called {}.", Joined(aliases, ", "));
+  if (!function.spark) entry += " Not available on Spark.";
   return entry + "\n" + (function.examples.empty() ? "" : "\n" + ExamplesOf(function));
 }
 

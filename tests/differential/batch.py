@@ -23,6 +23,10 @@ class Program:
 
     def ask(self, queries: list[str]) -> list[Answer]:
         """The lines of each answer are sorted."""
+        return [_answer(text) for text in self.outputs(queries)]
+
+    def outputs(self, queries: list[str]) -> list[str]:
+        """All that each query prints, errors included."""
         if not queries:
             return []
         script = "".join(f"set {setting};\n" for setting in (*self.settings, f"{MARKER}=1"))
@@ -32,7 +36,7 @@ class Program:
         _, *printed, _ = output.split(f"{MARKER}=1\n")
         assert len(printed) == len(queries), f"stopped at: {queries[len(printed)]}\n{output[-999:]}"
         assert "internal error" not in output, output[output.index("internal error") :][:999]
-        return [_answer(text) for text in printed]
+        return printed
 
     def evaluate(
         self, expressions: list[str], per_query: int = EXPRESSIONS_PER_QUERY

@@ -58,9 +58,9 @@ class Template:
     sql: str
 
 
-def read_templates() -> list[Template]:
+def read_templates(name: str = "templates.txt") -> list[Template]:
     templates = []
-    for line in (Path(__file__).parent / "templates.txt").read_text(encoding="utf-8").splitlines():
+    for line in (Path(__file__).parent / name).read_text(encoding="utf-8").splitlines():
         if line and not line.startswith("#"):
             head, sql = line.split(" = ", 1)
             kind, *flags = head.split()

@@ -218,7 +218,7 @@ std::string SparkDistinctValues(SparkCall call) {
 std::string SpellCount(const SparkCall& call) {
   if (call.distinct) RefuseMaps(call);
   if (call.args.empty()) return SparkAggregate(call, "count", "1");
-  if (!call.distinct || !call.is_windowed || call.args.size() > 1) return SameName(call);
+  if (!call.distinct || !call.is_windowed || call.args.size() > 1) return Spell(call, "@count");
   return Format("bigint(size({}))", SparkDistinctValues(call));
 }
 

@@ -50,10 +50,8 @@ Binder EndOfFrame(std::string_view name) {
 
 constexpr FunctionKind kWindow = FunctionKind::Window;
 
-// Spark insists on an order for these. Without one, all rows tie.
 std::string SpellWithoutFrame(SparkCall call) {
   call.frame.clear();
-  if (call.window.find("ORDER BY") == std::string::npos) call.window += " ORDER BY true";
   return SameName(call);
 }
 

@@ -77,7 +77,7 @@ const FunctionFamily kElementary{
          .help = "A number raised to a power, as a DOUBLE.",
          .examples = {{"pow(2, 10)", "1024.0"}},
          .bind = Signature(Power),
-         .spark = Sql("hive_GenericUDFPower($*)")},
+         .spark = SameName},
         {.name = "sqrt",
          .usage = "sqrt(number)",
          .help = "The square root; NULL for a negative number.",

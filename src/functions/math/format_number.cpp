@@ -53,6 +53,11 @@ Binding BindFormatNumber(const CallSite& call) {
           .kernel = RowKernel(NumberFormatter())};
 }
 
+std::string SpellFormatNumber(const SparkCall& call) {
+  return Spell(call, call.args[1].type.IsText() ? "hive_GenericUDFFormatNumber($0, $!1)"
+                                                : "hive_GenericUDFFormatNumber($*)");
+}
+
 const FunctionFamily kFormatNumber{
     "Mathematics",
     {{.name = "format_number",
@@ -62,7 +67,7 @@ const FunctionFamily kFormatNumber{
       .examples = {{"format_number(9876543.215, 2)", "9,876,543.22"},
                    {"format_number(0.256, '0.0%')", "25.6%"}},
       .bind = BindFormatNumber,
-      .spark = Sql("hive_GenericUDFFormatNumber($*)")}}};
+      .spark = SpellFormatNumber}}};
 
 }  // namespace
 }  // namespace skep

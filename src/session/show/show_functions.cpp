@@ -39,6 +39,7 @@ void PrintDetails(const Function& function, std::string_view asked, Context& con
     for (const std::string_view row : Split(example.result, '\n'))
       context.PrintLine(Format("  {}", row));
   }
+  if (!function.spark) context.PrintLine("Not available on Spark.");
   context.PrintLine("Function type:BUILTIN");
 }
 
