@@ -104,6 +104,18 @@ def test_ctrl_c_stops_a_long_query_or_drops_a_draft(hive, shell):
     assert not [line for line in lines if line == "unseen" or line.startswith("[")]
 
 
+def test_ctrl_z_keeps_the_line(terminal):
+    screen = terminal("bash --norc")
+    screen.type("hive\n")
+    screen.wait_for_end(PROMPT)
+    screen.press("sel", "C-z")
+    screen.wait_for("Stopped")
+    screen.type("fg\n")
+    screen.wait_for_end("hive", f"{PROMPT} sel")
+    screen.press("Tab")
+    screen.wait_for_end(f"{PROMPT} select")
+
+
 def test_editing_counts_characters_in_any_locale(shell):
     screen = shell()
     screen.type("SELECT '乌龙井茶';")
@@ -242,7 +254,8 @@ COMPLETIONS = [
 
 
 def test_completion_follows_the_context(hive, shell):
-    hive.sql("""CREATE TABLE teas (price INT, `产地` STRING, `group` INT, farm STRUCT<altitude: INT>);
+    hive.sql("""CREATE TABLE teas (price INT, `产地` STRING, `group` INT,
+            farm STRUCT<altitude: INT>);
         CREATE DATABASE shop; CREATE TABLE shop.orders (priority INT)""")
     screen = shell()
     for before, after, completed in COMPLETIONS:

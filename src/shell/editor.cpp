@@ -26,6 +26,9 @@
 namespace skep::shell {
 namespace {
 
+constexpr std::string_view kMarkPastes = "\033[?2004h";
+constexpr std::string_view kMarkNoPastes = "\033[?2004l";
+
 // libedit's own commands can be reached only through keys. No terminal sends these.
 constexpr wchar_t kEndEditing[] = L"\033[900~";
 constexpr wchar_t kOlder[] = L"\033[901~";
@@ -84,6 +87,18 @@ EditLine* OpenAsXterm(FILE* out) {
   return el_init("skep", stdin, out, stderr);
 }
 
+// As Ctrl-Z does. The job's signal may go to another thread, so this one keeps its own pending,
+// lest it touch the terminal before it has stopped. Continuing clears both.
+void StopJob() {
+  sigset_t stop;
+  sigemptyset(&stop);
+  sigaddset(&stop, SIGTSTP);
+  pthread_sigmask(SIG_BLOCK, &stop, nullptr);
+  raise(SIGTSTP);
+  kill(0, SIGTSTP);
+  pthread_sigmask(SIG_UNBLOCK, &stop, nullptr);
+}
+
 class Editor final : public LineReader {
  public:
   Editor(SessionState& session, FILE* out, locale_t locale)
@@ -114,9 +129,9 @@ class Editor final : public LineReader {
   Input Read(Draft& draft) override {
     const LocaleScope utf8(locale_);
     draft_ = &draft;
-    Print("\033[?2004h");  // Asks the terminal to mark what is pasted.
+    Print(kMarkPastes);
     const Input input = EditUntilEntered();
-    Print("\033[?2004l");
+    Print(kMarkNoPastes);
     return input;
   }
 
@@ -199,7 +214,11 @@ class Editor final : public LineReader {
         keyboard_.TakeFault();
         return Input::Dropped;
       }
-      if (pause_ == Pause::Suspended) kill(0, SIGTSTP);
+      if (pause_ == Pause::Suspended) {
+        Print(kMarkNoPastes);
+        StopJob();
+        Print(kMarkPastes);
+      }
       if (pause_ == Pause::Listing) Print(InColumns(choices_, width_));
       if (pause_ == Pause::Reopening) Reopen();
       el_wpush(line_, kResume);
