@@ -43,7 +43,8 @@ def is_elf(file: Path) -> bool:
 
 
 def files_under(folder: Path) -> Iterator[Path]:
-    return (path for path in folder.rglob("*", recurse_symlinks=True) if path.is_file())
+    for parent, _, names in os.walk(folder, followlinks=True):
+        yield from (Path(parent, name) for name in names)
 
 
 class Bundle:
@@ -154,7 +155,7 @@ def install(build: Path, toolchain: Path, prefix: Path) -> list[str]:
 
 
 def anonymous(entry: tarfile.TarInfo) -> tarfile.TarInfo:
-    return entry.replace(uid=0, gid=0, uname="", gname="")
+    return entry.replace(uid=0, gid=0, uname="", gname="", deep=False)
 
 
 def package(build: Path, toolchain: Path) -> Path:
