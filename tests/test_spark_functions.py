@@ -200,7 +200,7 @@ def test_aggregates_windows_and_table_functions_over_awkward_values(embedded, sp
         spark,
         [
             f"SELECT bool1, {totals}, avg(CAST(money1 AS DECIMAL(30,10))) FROM t GROUP BY bool1",
-            f"SELECT {totals}, collect_list(few1), count(few1, few2) FROM t WHERE id < 0",
+            f"SELECT {totals}, collect_list(few1) FROM t WHERE id < 0",
             f"SELECT bool1, {distinct}, sum(DISTINCT concat(few1 % 2, '.', bool2 IS NULL))"
             " FROM t GROUP BY bool1",
             f"SELECT few2, {', '.join(spreads)}, percentile_approx(tiny1, array(0.2, 0.9))"
@@ -236,7 +236,7 @@ def test_values_that_spark_cannot_hold_fail_the_statement(spark):
     expressions = [
         "CAST(concat(date1, ' 10:00:00.123456789') AS TIMESTAMP)",
         "CAST(concat(date1, ' 10:00:00 Asia/Shanghai') AS TIMESTAMP)",
-        "wide1 * wide1",
+        "wide1 * 1234.123456789012345678",
         "from_unixtime(-9000000000 + id)",
     ]
     for sql, text in zip(

@@ -23,7 +23,8 @@ std::string_view TextToNumber(const Type& to) {
   if (to.Is(Boolean)) return "(lower($0) NOT IN ('', '0', 'false', 'no', 'off'))";
   if (to.IsIntegral()) {
     return "if(ltrim($0) >= '+' AND ltrim($0) < ':' AND ascii(right(rtrim($0), 1)) IN (46, 48, "
-           "49, 50, 51, 52, 53, 54, 55, 56, 57), CAST($0 AS $T), NULL)";
+           "49, 50, 51, 52, 53, 54, 55, 56, 57) AND trim($0) NOT IN ('.', '+.', '-.'), "
+           "CAST($0 AS $T), NULL)";
   }
   if (to.IsFloating()) {
     return R"(if($0 >= '0' AND $0 < ':' OR $0 RLIKE '\\d|NaN|Infinity', CAST($0 AS $T), NULL))";

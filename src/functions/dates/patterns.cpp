@@ -128,13 +128,17 @@ std::string SpellFromUnixTime(const SparkCall& call) {
        SparkString(*pattern)});
 }
 
-// Of a reading that occurs twice, Spark takes the earlier. The offset of the next day gives the
-// later, if it fits.
+// As TimeZone::InstantOf. Of a reading that occurs twice, Spark takes the earlier; the offset of
+// the next day gives the later, if it fits.
 std::string SparkInstantOf(const SparkCall& call, std::string_view local) {
-  return Spell(call, "if(from_utc_timestamp($c, $b) = $a, $c, to_utc_timestamp($a, $b))",
-               {local, SparkString(EpochZone(call).id()),
-                Format("(to_utc_timestamp({} + INTERVAL '24' HOUR, {}) - INTERVAL '24' HOUR)",
-                       local, SparkString(EpochZone(call).id()))});
+  TimeZone zone = EpochZone(call);
+  const std::string id = SparkString(zone.id());
+  const std::string later =
+      Format("(to_utc_timestamp({} + INTERVAL '24' HOUR, {}) - INTERVAL '24' HOUR)", local, id);
+  return Spell(call,
+               "CASE WHEN $a < TIMESTAMP '1900-01-01' THEN $a - make_dt_interval(0, 0, 0, $d) "
+               "WHEN from_utc_timestamp($c, $b) = $a THEN $c ELSE to_utc_timestamp($a, $b) END",
+               {local, id, later, std::to_string(zone.StandardOffset())});
 }
 
 // Only Hive's class reads leniently. It would take the zone of Spark's machine, so the text is
@@ -201,7 +205,11 @@ std::string SparkTimeText(const SparkCall& call, std::string_view time, size_t i
   const std::optional<DatePattern> pattern = DatePattern::Compile(text);
   if (!pattern || (given.IsNull() && text.empty())) return SparkLiteral({}, call.result);
   RefuseZoneLetters(call, *pattern);
-  return Format("date_format({}, {})", time, SparkString(text));
+  // The ten days from 1582-10-05, which Java's calendar lacks, run on into the next ten.
+  return Spell(call,
+               "date_format($a + make_dt_interval(if(floor(datediff($a, DATE '1582-10-05') / 10) "
+               "= 0, 10, 0)), $b)",
+               {time, SparkString(text)});
 }
 
 TimePrinter::TimePrinter(const CallSite& call) : zone_(EpochZone(call)) {}

@@ -54,8 +54,15 @@ Binding BindFormatNumber(const CallSite& call) {
 }
 
 std::string SpellFormatNumber(const SparkCall& call) {
-  return Spell(call, call.args[1].type.IsText() ? "hive_GenericUDFFormatNumber($0, $!1)"
-                                                : "hive_GenericUDFFormatNumber($*)");
+  if (call.args[1].type.IsText()) {
+    const Value& pattern = SparkConstant(call, 1);
+    if (pattern.IsNull()) return SparkLiteral({}, call.result);
+    // Hive's Java 8 reads that part otherwise than Spark's Java does.
+    if (pattern.bytes().find(';') != std::string::npos)
+      RefuseOnSpark(call, "with a pattern for negative numbers");
+  }
+  return Spell(call, call.args[0].type.IsIntegral() ? "hive_GenericUDFFormatNumber(bigint($0), $1)"
+                                                    : "hive_GenericUDFFormatNumber($*)");
 }
 
 const FunctionFamily kFormatNumber{

@@ -106,7 +106,7 @@ const FunctionFamily kRadix{
                  "character.",
          .examples = {{"unhex('626565')", "bee"}, {"unhex('6g')", "NULL"}},
          .bind = BindUnhex,
-         .spark = Sql("hive_UDFUnhex($0)")},
+         .spark = Sql("if(length($0) = octet_length($0), hive_UDFUnhex($0), NULL)")},
         {.name = "conv",
          .usage = "conv(digits, from_base, to_base)",
          .help = "A number of up to 64 bits in another base, from 2 to 36. It is unsigned unless "

@@ -73,6 +73,10 @@ Binding BindRegexExtract(const CallSite& call) {
                                  RowKernel(RegexExtract{call.span})));
 }
 
+// Java would find an empty match between the halves of an emoji.
+constexpr std::string_view kReplaceOnSpark =
+    R"(regexp_replace($0, if('' RLIKE $1, '(?![\\uDC00-\\uDFFF])(?:' || $1 || ')', $1), $2))";
+
 const FunctionFamily kRegex(
     "Patterns",
     {
@@ -93,7 +97,7 @@ const FunctionFamily kRegex(
                        "138****1234"}},
          .bind = Costly(Taking({kPrinted, kPrinted, kPrinted}, TypeKind::String,
                                RowKernel(RegexReplace()))),
-         .spark = SqlOnText("regexp_replace($*)")},
+         .spark = SqlOnText(kReplaceOnSpark)},
         {.name = "regexp_extract",
          .usage = "regexp_extract(text, regex[, group])",
          .help = "A group of the first match: by default the first, or for 0 the whole match. An "

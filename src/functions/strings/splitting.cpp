@@ -127,6 +127,10 @@ Binding BindTextToMap(const CallSite& call) {
                     TextToMap());
 }
 
+// Spark has its own rule for an empty pattern, and Java finds an empty match within an emoji.
+constexpr std::string_view kSplitOnSpark =
+    R"(split($0, if('' RLIKE $1, '(?![\\uDC00-\\uDFFF])(?:' || $1 || ')', $1)))";
+
 const FunctionFamily kSplitting(
     "Patterns",
     {
@@ -137,7 +141,7 @@ const FunctionFamily kSplitting(
          .examples = {{"split('a,b,,c,', ',')", R"(["a","b","","c",""])"},
                       {R"(split('10.0|7', '\\|'))", R"(["10.0","7"])"}},
          .bind = Taking({kPrinted, kPrinted}, Type::Array(TypeKind::String), SplitText()),
-         .spark = SqlOnText("split($0, if($1 = '', '(?:)', $1))")},
+         .spark = SqlOnText(kSplitOnSpark)},
         {.name = "str_to_map",
          .usage = "str_to_map(text[, between[, within]])",
          .help = "A map of the entries in a text. The regular expression between (by default a "
