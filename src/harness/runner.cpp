@@ -9,6 +9,7 @@
 #include <cstring>
 #include <list>
 #include <optional>
+#include <utility>
 
 #include "base/format.h"
 #include "harness/escapes.h"

@@ -1,6 +1,5 @@
 #include "session/site_file.h"
 
-#include <fcntl.h>
 #include <pugixml.hpp>
 #include <sys/auxv.h>
 
@@ -9,12 +8,12 @@
 #include <filesystem>
 #include <vector>
 
-#include "base/descriptor.h"
 #include "base/format.h"
 #include "base/strings.h"
-#include "session/session.h"
+#include "session/session_state.h"
 #include "storage/folder.h"
 #include "storage/paths.h"
+#include "storage/whole_file.h"
 #include "syntax/substitution.h"
 
 namespace skep {
@@ -37,8 +36,7 @@ std::vector<std::string> ConfigurationFolders() {
 
 class SiteFile {
  public:
-  explicit SiteFile(std::string path)
-      : path_(std::move(path)), text_(ReadToEnd(Descriptor(path_, O_RDONLY).get(), path_)) {
+  explicit SiteFile(std::string path) : path_(std::move(path)), text_(ReadFile(path_)) {
     const pugi::xml_parse_result parsed = document_.load_buffer(text_.data(), text_.size());
     if (!parsed) throw Fault(parsed.offset, parsed.description());
     if (!document_.child("configuration")) throw Fault(0, "expected <configuration>");

@@ -114,7 +114,7 @@ std::string CreateStatement(const HiveTarget& target, const std::vector<SqlColum
   std::vector<std::string> keys;
   for (const std::string& key : target.partition_keys) keys.push_back(QuotedName(key) + " string");
   if (!keys.empty()) sql += Format("PARTITIONED BY ({}) ", Joined(keys, ", "));
-  // Sqoop's own default is RCFile, which skep does not write.
+  // Sqoop's own default is RCFile.
   sql += target.by_name ? options.Text("hcatalog-storage-stanza", "STORED AS ORC")
                         : RowFormat(options);
   if (options.Has("external-table-dir")) {
