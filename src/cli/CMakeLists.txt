@@ -1,4 +1,4 @@
-skep_layer(cli USES session harness server transfer shell EXCEPT "/main\\.cpp$")
+skep_layer(cli USES session check harness server transfer shell EXCEPT "/main\\.cpp$")
 target_compile_definitions(cli PRIVATE SKEP_VERSION="${PROJECT_VERSION}")
 skep_borrow(share/zoneinfo)
 

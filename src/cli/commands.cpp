@@ -18,6 +18,9 @@ constexpr bool kProgram = true;
 
 constexpr Command kCommands[] = {
     {"hive", "Run HiveQL from a script, or at a prompt", RunHiveCommand, kProgram},
+    {"check", "Find the errors and likely mistakes in scripts, without running them",
+     RunCheckCommand},
+    {"lineage", "Show which tables and columns feed which", RunLineageCommand},
     {"hadoop", "Work with the files that tables see: hadoop fs", RunHadoopCommand, kProgram},
     {"hdfs", "The same as hadoop: hdfs dfs", RunHadoopCommand, kProgram},
     {"sqoop", "Copy tables from and to MySQL and PostgreSQL", RunSqoopCommand, kProgram},

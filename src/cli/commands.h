@@ -25,6 +25,8 @@ int RunHiveCommand(CommandLine& line);
 int RunHadoopCommand(CommandLine& line);
 int RunSqoopCommand(CommandLine& line);
 int RunImportMetastoreCommand(CommandLine& line);
+int RunCheckCommand(CommandLine& line);
+int RunLineageCommand(CommandLine& line);
 int RunLinkCommand(CommandLine& line);
 int RunBindCommand(CommandLine& line);
 int RunTestCommand(CommandLine& line);

@@ -1,6 +1,5 @@
 #include <unistd.h>
 
-#include <cstdlib>
 #include <utility>
 
 #include "base/error.h"
@@ -11,7 +10,7 @@
 #include "cli/signals.h"
 #include "session/output/screen.h"
 #include "session/session.h"
-#include "session/site_file.h"
+#include "session/script_steps.h"
 #include "shell/module.h"
 #include "storage/whole_file.h"
 #include "syntax/string_literal.h"
@@ -21,20 +20,6 @@ namespace {
 
 constexpr int kUsageStatus = 1;
 constexpr int kUnreadableFileStatus = 3;
-
-std::vector<std::string> RcFiles() {
-  std::vector<std::string> files;
-  const auto add_under = [&](const char* variable, const char* name) {
-    const char* folder = std::getenv(variable);
-    if (folder == nullptr) return;
-    const std::string path = std::string(folder) + name;
-    if (access(path.c_str(), F_OK) == 0) files.push_back(path);
-  };
-  add_under("HIVE_HOME", "/bin/.hiverc");
-  if (const auto path = FindConfigurationFile(".hiverc")) files.push_back(*path);
-  add_under("HOME", "/.hiverc");
-  return files;
-}
 
 int RunFile(Session& session, const std::string& path) {
   try {
@@ -58,7 +43,7 @@ int Initialize(Session& session, const HiveOptions& options) {
   if (!options.session.database.empty()) {
     status = session.RunScript("USE " + QuotedName(options.session.database), "--database");
   }
-  for (const std::string& file : options.init_files.empty() ? RcFiles() : options.init_files) {
+  for (const std::string& file : options.init_files.empty() ? FindRcFiles() : options.init_files) {
     if (status == 0) status = RunFile(session, file);
   }
   session.state().console.silent = options.silent;

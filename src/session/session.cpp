@@ -10,9 +10,8 @@
 #include "session/handlers.h"
 #include "session/receiver.h"
 #include "session/script_encoding.h"
-#include "storage/paths.h"
-#include "storage/warehouse.h"
-#include "storage/whole_file.h"
+#include "session/script_steps.h"
+#include "storage/folder.h"
 #include "syntax/excerpt.h"
 #include "syntax/parser.h"
 #include "syntax/script.h"
@@ -20,15 +19,6 @@
 
 namespace skep {
 namespace {
-
-constexpr int kMaxOpenFiles = 100;
-
-Substitution WithVariables(std::string_view text, const SessionState& state) {
-  if (!state.settings.Flag("hive.variable.substitute")) return {.text = std::string(text)};
-  return Substitute(
-      text, [&](std::string_view name) { return state.FindVariable(name); },
-      state.settings.Number("hive.variable.substitute.depth"));
-}
 
 // Within a string, Hive keeps the ${name} without a word, and the query quietly matches nothing.
 void WarnOfUnknownVariables(const Substitution& substitution, const SessionState& state) {
@@ -44,19 +34,6 @@ bool HasRows(const ast::Statement& statement, std::string_view text) {
   const std::string word = FirstWord(Trim(text));
   return std::holds_alternative<ast::QueryPtr>(statement.node) || word == "show" ||
          word == "describe" || word == "desc" || word == "explain";
-}
-
-// Call it within a catch block.
-Error CurrentError() {
-  try {
-    throw;
-  } catch (const Error& error) {
-    return error;
-  } catch (const std::bad_alloc&) {
-    return {ErrorCode::Execution, "out of memory"};
-  } catch (const std::exception& fault) {
-    return {ErrorCode::Internal, fault.what()};
-  }
 }
 
 std::string Describe(const Error& error, const Script& script, const ScriptStatement& statement) {
@@ -80,10 +57,7 @@ NoticeHandler WarnOnce(const Console& console) {
 }
 
 int Session::RunFile(const std::string& path) {
-  const bool has_scheme = path.starts_with("hdfs:") || path.starts_with("file:");
-  const std::string local =
-      has_scheme ? state_.warehouse().LocalPath(ResolvePath(path, state_.settings)) : path;
-  const std::string script = ReadFile(local);
+  const std::string script = ReadScriptFile(path, state_);
   ++open_files_;
   const int status = RunEncoded(script, path);
   --open_files_;
@@ -155,7 +129,7 @@ int Session::RunCommand(std::string_view command) {
   if (word == "reset") {
     RunResetCommand(rest, state_);
   } else if (word == "quit" || word == "exit") {
-    if (!rest.empty()) throw Error(ErrorCode::Parse, Format("{} takes nothing after it", word));
+    CheckQuitCommand(word, rest);
     has_quit_ = state_.console.receiver == nullptr;  // A client leaves by closing its session.
   } else {
     RunResourceCommand(word, rest, state_);

@@ -22,13 +22,25 @@ std::string Printable(std::string_view text) {
 
 }  // namespace
 
-std::string Excerpt(const Script& source, const ScriptStatement& statement, Span span,
+Position PositionOf(const Script& script, const ScriptStatement& statement, size_t offset) {
+  const std::string_view before = script.text.substr(0, statement.offset + offset);
+  const std::string_view leading = before.substr(before.rfind('\n') + 1);
+  return {statement.line + std::ranges::count(before.substr(statement.offset), '\n'),
+          1 + leading.size() - std::ranges::count_if(leading, IsContinuation)};
+}
+
+std::string Excerpt(const Script& script, const ScriptStatement& statement, Span span,
                     std::string_view note) {
+  const auto [line, column] = PositionOf(script, statement, span.begin);
+  return Format("  {}:{}:{}\n{}", script.name, line, column,
+                MarkedLine(script, statement, span, note));
+}
+
+std::string MarkedLine(const Script& source, const ScriptStatement& statement, Span span,
+                       std::string_view note) {
   const std::string_view script = source.text;
   const size_t begin = std::min(statement.offset + span.begin, script.size());
   const size_t end = statement.offset + span.end;
-  const size_t line =
-      statement.line + std::ranges::count(script.substr(statement.offset, span.begin), '\n');
   const size_t line_begin = script.substr(0, begin).rfind('\n') + 1;
   const size_t line_end = std::min(script.find('\n', begin), script.size());
   size_t first = begin - std::min(begin - line_begin, kContextBytes);
@@ -41,10 +53,7 @@ std::string Excerpt(const Script& source, const ScriptStatement& statement, Span
   const std::string after =
       Printable(script.substr(begin, last - begin)) + (last < line_end ? "..." : "");
   const size_t marked = DisplayWidth(script.substr(begin, std::clamp(end, begin, last) - begin));
-  const std::string_view leading = script.substr(line_begin, begin - line_begin);
-  const size_t column = 1 + leading.size() - std::ranges::count_if(leading, IsContinuation);
-  return Format("  {}:{}:{}\n  {}{}\n  {}^{}{}{}\n", source.name, line, column, before, after,
-                std::string(DisplayWidth(before), ' '),
+  return Format("  {}{}\n  {}^{}{}{}\n", before, after, std::string(DisplayWidth(before), ' '),
                 std::string(std::max<size_t>(marked, 1) - 1, '~'), note.empty() ? "" : " ", note);
 }
 

@@ -1,0 +1,1 @@
+skep_layer(check USES session)

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "check/doubts.h"
+#include "check/finding.h"
+
+namespace skep::check {
+
+// Rehearses statements of HiveQL, one after another.
+class StatementChecker {
+ public:
+  // The session rehearses.
+  explicit StatementChecker(SessionState& session) : session_(session), doubts_(session) {}
+
+  Findings Check(const std::string& text);
+
+  bool warns = true;
+  // Whether the scripts have come to something that could write any file.
+  bool may_have_made_files = false;
+
+ private:
+  std::optional<Error> Rehearse(const ast::Statement& statement, const Outline& outline,
+                                std::string_view text, Findings& findings);
+  void NoteEffects(const Outline& outline, bool has_failed);
+  bool ClearName(const Outline& outline);
+  bool CreateBareTable(const Outline& outline);
+
+  SessionState& session_;
+  Doubts doubts_;
+};
+
+}  // namespace skep::check
