@@ -146,8 +146,8 @@ std::vector<TablePtr> Catalog::PermanentTables() const {
 
 TablePtr Catalog::FindTableBelow(const std::string& location) const {
   const std::vector<TablePtr> tables = ReadTables(metastore_.Ask(
-      "SELECT * FROM tables WHERE trash_id = 0 AND substr(location, 1, length(?1)) = ?1 LIMIT 1",
-      location + "/"));
+      "SELECT * FROM tables WHERE trash_id = 0 AND location >= ? AND location < ? LIMIT 1",
+      location + '/', location + static_cast<char>('/' + 1)));
   return tables.empty() ? nullptr : tables.front();
 }
 

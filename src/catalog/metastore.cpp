@@ -54,6 +54,9 @@ constexpr int64_t kVersion = std::size(kMigrations);
 }  // namespace
 
 Metastore::Query::Query(Metastore& metastore, const char* sql) : metastore_(metastore) {
+  const auto idle = metastore.idle_statements_.find(std::string_view(sql));
+  if (idle != metastore.idle_statements_.end()) statement_ = std::move(idle->second);
+  if (statement_) return;
   try {
     statement_ = std::make_unique<SQLite::Statement>(*metastore.database_, sql);
   } catch (const SQLite::Exception& cause) {
@@ -62,7 +65,13 @@ Metastore::Query::Query(Metastore& metastore, const char* sql) : metastore_(meta
 }
 
 Metastore::Query::Query(Query&&) noexcept = default;
-Metastore::Query::~Query() = default;
+
+Metastore::Query::~Query() {
+  if (!statement_) return;
+  Reset();
+  std::unique_ptr<SQLite::Statement>& idle = metastore_.idle_statements_[statement_->getQuery()];
+  idle = std::move(statement_);
+}
 
 void Metastore::Query::Reset() { statement_->tryReset(); }
 void Metastore::Query::Bind(int index, const std::string& text) { statement_->bind(index, text); }
@@ -104,6 +113,8 @@ Metastore::Metastore(std::string folder, Copy /*copy*/) : folder_(std::move(fold
     Upgrade();
     // Other processes' commits must not look like ones to undo, or to clear away.
     database_->exec("DELETE FROM commits");
+    // A long script asks FindTableBelow thousands of times.
+    database_->exec("CREATE INDEX tables_by_location ON tables (trash_id, location)");
   } catch (const SQLite::Exception& cause) {
     Fail(cause);
   }

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 
@@ -76,6 +77,8 @@ class Metastore {
 
   std::string folder_;
   std::unique_ptr<SQLite::Database> database_;
+  // By their text. To prepare a statement takes longer than to run most.
+  std::map<std::string, std::unique_ptr<SQLite::Statement>, std::less<>> idle_statements_;
 };
 
 }  // namespace skep

@@ -56,6 +56,22 @@ std::partial_ordering Compare(const std::string& a, const std::string& b, const 
   return view[0].Integer() <=> view[1].Integer();
 }
 
+// The only name that can match, if each column is text and is given one value. Other types can
+// spell a value in several ways.
+std::optional<std::string> OnlyMatch(const ast::PartitionSpec& spec, const Table& table,
+                                     Context& context) {
+  const std::vector<Field>& columns = table.partition_columns;
+  if (columns.empty() || spec.terms.size() != columns.size()) return std::nullopt;
+  PartitionValues values(columns.size());
+  for (const ast::PartitionTerm& term : spec.terms) {
+    const size_t index = ColumnOf(term, table);
+    if (!term.value || term.comparison != "=" || !columns[index].type.IsText()) return std::nullopt;
+    values[index] = ValueOf(term, columns[index], context);
+  }
+  if (std::ranges::count(values, "") > 0) return std::nullopt;
+  return PartitionName(columns, values);
+}
+
 void CheckValues(const std::string& partition_name, const std::string& pattern) {
   JavaRegex allowed(pattern);
   for (const std::string& value : ParsePartitionName(partition_name)) {
@@ -138,6 +154,7 @@ std::vector<Partition> MatchingPartitions(const ast::PartitionSpec& spec, const 
                                           Context& context) {
   const PartitionMatcher matcher(spec, table, context);
   const Catalog& catalog = context.catalog();
+  if (const auto name = OnlyMatch(spec, table, context)) return catalog.Partitions(table, {*name});
   std::vector<std::string> names = catalog.PartitionNames(table);
   std::erase_if(names, [&](const std::string& name) { return !matcher.Matches(name); });
   return catalog.Partitions(table, names);
