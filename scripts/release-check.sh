@@ -4,12 +4,13 @@
 set -euo pipefail
 
 readonly build=$1 shared=$2
+readonly data=${SKEP_TPCDS:-${XDG_CACHE_HOME:-$HOME/.cache}/skep-tpcds}
 shift 2
 
 check_slow() { pytest -q tests -m 'slow and not reference'; }
 
 check_tpcds() {
-  local data=${SKEP_TPCDS:-${XDG_CACHE_HOME:-$HOME/.cache}/skep-tpcds} format
+  local format
   "$shared/tpcds/generate" 1 "$data"
   for format in text parquet orc; do
     python "$shared/tpcds/run" --hive "$build/bin/hive" --data "$data" --format "$format"
@@ -19,6 +20,22 @@ check_tpcds() {
 check_reference() {
   "$shared/reference/setup"
   SKEP_REFERENCE=$(realpath "$shared/reference") pytest -q tests -m reference
+}
+
+# TPC-DS and a sample of the conformance cases. The other tests on Spark are in check_reference.
+check_spark() {
+  local url
+  "$shared/reference/setup"
+  "$shared/tpcds/generate" 1 "$data"
+  SKEP_REFERENCE_STATE=$(mktemp -d)
+  export SKEP_REFERENCE_STATE SKEP_REFERENCE_MASTER='local-cluster[2,1,1024]'
+  trap '"$shared/reference/spark-thrift-server" stop; rm -rf "$SKEP_REFERENCE_STATE"' EXIT
+  url=$("$shared/reference/spark-thrift-server" start)
+  python scripts/spark_conformance.py --hive "$build/bin/hive" --corpus "$shared/conformance" \
+    --url "$url"
+  echo "SET hive.execution.engine=spark; SET skep.spark.url=$url;" >"$SKEP_REFERENCE_STATE/.hiverc"
+  HIVE_CONF_DIR=$SKEP_REFERENCE_STATE python "$shared/tpcds/run" --hive "$build/bin/hive" \
+    --data "$data"
 }
 
 # Installs and packages a fresh clone, deletes it, and tests both results in other folders.
@@ -57,7 +74,7 @@ check_threads() {
 }
 
 steps=("$@")
-((${#steps[@]} > 0)) || steps=(slow package tpcds reference address threads)
+((${#steps[@]} > 0)) || steps=(slow package tpcds reference spark address threads)
 for step in "${steps[@]}"; do
   echo "== $step"
   ("check_$step")

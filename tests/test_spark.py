@@ -55,10 +55,12 @@ def test_the_password_is_never_shown(hive, url):
     script = """
         SET skep.spark.url; SET hiveconf:skep.spark.url; SET; SET -v; EXPLAIN SELECT 1;
         SET hive.execution.engine=mr;
-        SELECT '${hiveconf:skep.spark.url}'; SELECT TRANSFORM (1) USING 'env';"""
+        SELECT '${hiveconf:skep.spark.url}', '${system:skep.spark.url}';
+        SELECT TRANSFORM (1) USING 'env';
+        SET skep.spark.url=jdbc:hive2://me:s3cret@host; SET skep.spark.url;"""
     output = "\n".join(hive.sql(script, *spark_options(url)))
     assert PASSWORD not in output
-    assert output.count("password=****") == 6
+    assert output.count("password=****") == 9
 
 
 def test_a_client_cannot_choose_the_cluster(hive, serve, url):
@@ -104,7 +106,7 @@ REFUSED = {
     "SELECT TRANSFORM (n) USING 'cat' FROM t": "TRANSFORM",
     "SELECT block__offset__inside__file FROM t": "BLOCK__OFFSET__INSIDE__FILE",
     "SELECT n FROM t ORDER BY n LIMIT 2147483647, 1": "a limit of more than 2147483647 rows",
-    "SELECT * FROM t a JOIN t b ON a.n * rand() < b.n": "a join condition that is random",
+    "SELECT * FROM t a LEFT JOIN t b ON a.n * rand() < b.n": "a join condition that is random",
     "SELECT * FROM packed": "reading `default.packed` with SequenceFileInputFormat",
     "SELECT * FROM fine": "a TIMESTAMP with nanoseconds, as in column `t` of `default.fine`",
     "SELECT * FROM early": "a date before 1582-10-15, as in column `d` of `default.early`",

@@ -39,11 +39,9 @@ def both(hive, spark_url):
 def text_table(hive, name, definition, *contents, extension=""):
     for number, content in enumerate(contents):
         hive.write(f"{name}/{number}{extension}", content)
+    head, keyword, properties = definition.partition("TBLPROPERTIES")
     location = f"LOCATION 'file://{hive.cwd}/{name}'"
-    head, _, properties = definition.partition("TBLPROPERTIES")
-    hive.sql(
-        f"CREATE EXTERNAL TABLE {name} {head} {location} {properties and 'TBLPROPERTIES'}{properties};"
-    )
+    hive.sql(f"CREATE EXTERNAL TABLE {name} {head} {location} {keyword}{properties};")
 
 
 COMMAS = "ROW FORMAT DELIMITED FIELDS TERMINATED BY ','"
@@ -62,7 +60,7 @@ INSERT INTO visits PARTITION (day, shift) VALUES
 def test_operators(hive, both):
     hive.sql(HIVES)
     both(
-        "SELECT 1, 'it''s \\\\ ${x}\\u003b', NULL, 1.50, array(map('a', struct(1.5F, NULL)))",
+        "SELECT 1, 'it''s \\\\ ${x}\\u003b', NULL, 1.50, array(map('a', struct(float(1.5), NULL)))",
         "SELECT * FROM hives ORDER BY kg DESC, id LIMIT 1, 3",
         "SELECT *, input__file__name FROM visits",
         "SELECT id FROM visits WHERE day = '007' OR shift = 9",
@@ -110,7 +108,8 @@ def test_reading_text(hive, both):
     text_table(
         hive,
         "escaped",
-        f"(s STRING, a ARRAY<STRING>) {COMMAS} ESCAPED BY '\\\\' COLLECTION ITEMS TERMINATED BY '|'",
+        f"(s STRING, a ARRAY<STRING>) {COMMAS} ESCAPED BY '\\\\' "
+        "COLLECTION ITEMS TERMINATED BY '|'",
         "a\\,b\\\\n\\n\\r,x\\|y|\\N|\n\\\\,\\",
     )
     text_table(
@@ -133,6 +132,27 @@ def test_reading_text(hive, both):
         *(f"SELECT * FROM {name}" for name in tables),
         "SET skep.text.checks=false; SELECT * FROM ragged",
     )
+
+
+def test_other_serdes(hive, both, spark_url):
+    serde = "ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.{}'".format
+    csv = 'a,"b,c"\n"say ""hi""","x\\"y\\\\"\n,""\nalone\n"蜂",2,3\n'
+    text_table(hive, "csv", f"(a STRING, b STRING) {serde('OpenCSVSerde')}", csv)
+    pattern = r"WITH SERDEPROPERTIES ('input.regex'='(\\S+) (\\w*)(?:=(.*))?')"
+    lines = "1 a=b\n1.5 =\n2 c\nnone\n"
+    text_table(hive, "regex", f"(n INT, k STRING, v STRING) {serde('RegexSerDe')} {pattern}", lines)
+    columns = "n INT, s STRING, d DECIMAL(30,10), m MAP<INT,ARRAY<DOUBLE>>, t STRUCT<ok:BOOLEAN>"
+    documents = (
+        '{"N": 1, "s": 1.10, "d": 12345678901234567890.0123456789, "t": {"OK": true, "x": [{}]}}\n'
+        '{"s": "a\\"\\u8702 null", "m": {"2": [1e3, null], "1": [], "02": [5]}, "t": null}\n{}\n'
+    )
+    text_table(hive, "json", f"({columns}) {serde('JsonSerDe')}", documents)
+    both("SELECT * FROM csv", "SELECT * FROM regex", "SELECT * FROM json")
+    for name in ("csv", "json"):
+        copy = f"CREATE TABLE {{0}} LIKE {name}; INSERT INTO {{0}} SELECT * FROM {name};"
+        hive.sql(copy.format(f"own_{name}"))
+        hive.sql(copy.format(f"sparks_{name}"), *spark_options(spark_url))
+        assert hive.sql(f"SELECT * FROM sparks_{name}") == hive.sql(f"SELECT * FROM own_{name}")
 
 
 EVERY_TYPE = """
@@ -167,7 +187,8 @@ def test_changed_columns_and_formats(hive, both):
         ALTER TABLE t CHANGE n n STRING; ALTER TABLE t CHANGE f f DOUBLE;
         ALTER TABLE t CHANGE s s STRUCT<a:BIGINT,b:STRING>; ALTER TABLE t ADD COLUMNS (added INT);
         INSERT OVERWRITE DIRECTORY '/orc' STORED AS ORC SELECT 300, 'x';
-        CREATE EXTERNAL TABLE unnamed_orc (a TINYINT, b STRING, c INT) STORED AS ORC LOCATION '/orc';
+        CREATE EXTERNAL TABLE unnamed_orc (a TINYINT, b STRING, c INT)
+          STORED AS ORC LOCATION '/orc';
         INSERT OVERWRITE DIRECTORY '/pq' STORED AS PARQUET SELECT 4, 'xyz';
         CREATE EXTERNAL TABLE unnamed_pq (a BIGINT, b CHAR(2)) STORED AS PARQUET LOCATION '/pq';""")
     both("SELECT * FROM t", "SELECT * FROM unnamed_orc", "SELECT * FROM unnamed_pq")
@@ -175,7 +196,8 @@ def test_changed_columns_and_formats(hive, both):
 
 WRITES = f"""
 CREATE TABLE parts (id INT, tags ARRAY<STRING>) PARTITIONED BY (site STRING, kg DECIMAL(5,1));
-INSERT INTO parts PARTITION (site, kg) SELECT id, tags, concat(site, '/%'), kg FROM hives ORDER BY id;
+INSERT INTO parts PARTITION (site, kg)
+  SELECT id, tags, concat(site, '/%'), kg FROM hives ORDER BY id;
 CREATE TABLE buckets (id INT, site STRING) CLUSTERED BY (site) SORTED BY (id DESC) INTO 7 BUCKETS;
 CREATE TABLE escaped (s STRING, n INT) {COMMAS} ESCAPED BY '\\\\'
   TBLPROPERTIES ('serialization.escape.crlf'='true', 'serialization.encoding'='GBK');

@@ -60,8 +60,6 @@ class Link {
     }
   }
 
-  Link Another() const { return {url_, dialer_}; }
-
   template <typename Reply, typename Request>
   Reply Call(void (wire::ServiceClient::*call)(Reply&, const Request&), const Request& request) {
     if (loss_) throw *loss_;
@@ -155,6 +153,10 @@ bool Operation::Poll() {
       has_rows_ = reply.__isset.has_rows ? reply.has_rows : handle_->has_rows;
       return true;
     case wire::State::Failed:
+      // Spark tells that a statement has failed a moment before it can tell why.
+      if (constexpr int kMostPolls = 50; reply.message.empty() && ++silent_failures_ < kMostPolls) {
+        return false;
+      }
       throw ServerError(reply.message, reply.sql_state, reply.error_code);
     case wire::State::TimedOut:
       throw ServerError("Query timed out", "HYT00", 0);
@@ -165,10 +167,6 @@ bool Operation::Poll() {
 
 void Operation::Wait() {
   while (!Poll()) std::this_thread::sleep_for(std::chrono::milliseconds(5));
-}
-
-void Operation::Cancel() const {
-  link_->Another().Call(&wire::ServiceClient::CancelOperation, RequestFor(*handle_));
 }
 
 std::vector<std::string> Operation::TakeLog() {

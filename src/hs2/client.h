@@ -52,8 +52,6 @@ class Operation {
   // failed, timed out or was cancelled.
   bool Poll();
   void Wait();
-  // Safe to call from any thread while another polls or fetches: it makes its own connection.
-  void Cancel() const;
   // The lines of the log that have not been taken yet.
   std::vector<std::string> TakeLog();
 
@@ -67,6 +65,7 @@ class Operation {
   Link* link_;
   std::unique_ptr<wire::OperationHandle> handle_;
   bool has_rows_ = false;
+  int silent_failures_ = 0;
 };
 
 // One session, which ends with this object. For one thread at a time.

@@ -75,7 +75,7 @@ std::optional<std::string> SessionState::FindVariable(std::string_view name) con
   }
   if (space == "system") {
     const std::optional<std::string> value = Find(system_properties, key);
-    return value ? value : FindJavaProperty(key);
+    return value ? ShownValue(key, *value) : FindJavaProperty(key);
   }
   return Find(variables, name);
 }

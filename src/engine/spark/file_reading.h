@@ -19,6 +19,10 @@ constexpr std::string_view kRowNumber = "skep_number";
 // The view's rows with kSplitStart and kRowNumber. No filter can pass this on its way to the files.
 Sql Numbered(const Sql& view);
 
+// The name of the format's or serde's class that has no match on Spark; empty if both have one.
+std::string_view LackingClass(const FileFormat& format, const StorageFormat& classes,
+                              Access access);
+
 // What a scan wants of the files of one Storage.
 struct WantedColumns {
   const Table& table;

@@ -41,6 +41,10 @@ std::string ParquetCodec(const FileFormat& format) {
 }
 
 DataSource SourceOf(const FileFormat& format, const StorageFormat& classes) {
+  if (const std::string_view lacking = LackingClass(format, classes, Access::Write);
+      !lacking.empty()) {
+    throw NotOnSpark(Format("writing with {}", lacking));
+  }
   if (format.container == Container::Parquet) {
     return {"parquet", format.columns, {{"compression", ParquetCodec(format)}}};
   }
@@ -51,12 +55,6 @@ DataSource SourceOf(const FileFormat& format, const StorageFormat& classes) {
       if (const auto value = format.Option(key)) source.options.emplace(key, *value);
     }
     return source;
-  }
-  if (format.container != Container::Lines) {
-    throw NotOnSpark(Format("writing with {}", SimpleClassName(classes.output_format)));
-  }
-  if (format.serde != Serde::Delimited && format.serde != Serde::MultiDelimited) {
-    throw NotOnSpark(Format("writing with {}", SimpleClassName(classes.serde)));
   }
   for (const char* key : {"skip.header.line.count", "skip.footer.line.count"}) {
     if (format.Count(key, 0) > 0 && (format.ChecksText() || format.NeedsRowIdentity())) {
@@ -77,9 +75,8 @@ Sql Stored(const Sql& value, const Type& type, const FileFormat& format) {
     return Format("to_utc_timestamp({}, {})", value, SparkString(TimeZone::System().id()));
   }
   // ORC stores the reading of the clock in Java's default zone.
-  const Sql zone = "(SELECT reflect('java.time.ZoneId', 'systemDefault'))";
-  const Sql instant = Format("to_utc_timestamp({}, {})", value, zone);
-  return FailIf(Format("from_utc_timestamp({}, {}) <> {}", instant, zone, value),
+  const Sql instant = Format("to_utc_timestamp({}, skep_zone)", value);
+  return FailIf(Format("from_utc_timestamp({}, skep_zone) <> {}", instant, value),
                 NotOnSpark("writing to ORC a time that the cluster's time zone skips").message,
                 instant);
 }
@@ -194,6 +191,11 @@ Job::Step PlanOutput(const Sql& rows, const SparkQuery& query, Job& job) {
 
   Sql from = shards.empty() ? rows : Routed(rows, query, shards, Joined(shard_names, ", "));
   std::vector<Sql> items = NamesOf(std::span(columns).first(format.columns.size()));
+  if (format.container == Container::Orc &&
+      Holds(Type::Struct(format.columns), TypeKind::Timestamp)) {
+    from = Format("SELECT *, reflect('java.time.ZoneId', 'systemDefault') AS skep_zone FROM ({})",
+                  from);
+  }
   if (format.IsColumnar()) {
     for (size_t i = 0; i < items.size(); ++i) {
       items[i] = MapPrimitives(items[i], columns[i].type, [&](const Sql& value, const Type& type) {
@@ -202,7 +204,8 @@ Job::Step PlanOutput(const Sql& rows, const SparkQuery& query, Job& job) {
     }
   } else {
     const LineEncoding encoding = EncodeLine(items, format, job.environment());
-    from = Format("SELECT *, {} FROM ({})", Joined(encoding.fields, ", "), from);
+    if (!encoding.fields.empty())
+      from = Format("SELECT *, {} FROM ({})", Joined(encoding.fields, ", "), from);
     items = {encoding.line};
   }
   items.insert(items.end(), shard_names.begin(), shard_names.end());

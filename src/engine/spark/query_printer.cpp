@@ -47,7 +47,7 @@ bool HasGrandTotal(const Aggregate& aggregate) {
 
 }  // namespace
 
-// The select list below an aggregate or a window, which computes each of their operands once.
+// The select list below an operator, which computes each of some of its operands once.
 class QueryPrinter::Operands {
  public:
   Operands(QueryPrinter& printer, const PlanPtr& input)
@@ -76,6 +76,16 @@ class QueryPrinter::Operands {
     return known;
   }
 
+  // A form may repeat its argument, or put it in a lambda, where Spark takes no subquery.
+  ExprPtr WithPlainSubqueries(const ExprPtr& expr) {
+    if (!expr->has_subquery) return expr;
+    return ReplaceExprs(expr, [&](const ExprPtr& node) -> ExprPtr {
+      const Subquery* subquery = node->AsSubquery();
+      return subquery != nullptr && subquery->kind == Subquery::Kind::Scalar ? Plain(node)
+                                                                             : nullptr;
+    });
+  }
+
   ExprPtr WithPlainArguments(const ExprPtr& call) {
     auto copy = std::make_shared<Expr>(*call);
     for (ExprPtr& arg : copy->args) arg = Plain(arg);
@@ -93,12 +103,19 @@ class QueryPrinter::Operands {
                   Select(blanks));
   }
 
+  Sql Relation() {
+    return IsBare() ? printer_.Relation(input_)
+                    : Format("({})", printer_.SelectFrom(items_, input_));
+  }
+
   Sql SelectFrom(std::span<const Sql> items) {
-    if (columns_.size() == input_->output.size()) return printer_.SelectFrom(items, input_);
-    return Format("{} FROM ({})", Select(items), printer_.SelectFrom(items_, input_));
+    return IsBare() ? printer_.SelectFrom(items, input_)
+                    : Format("{} FROM {}", Select(items), Relation());
   }
 
  private:
+  bool IsBare() const { return columns_.size() == input_->output.size(); }
+
   QueryPrinter& printer_;
   const PlanPtr& input_;
   ColumnSet own_;
@@ -148,10 +165,10 @@ Sql QueryPrinter::JoinOf(const Join& join, const Plan& plan) {
 
 Sql QueryPrinter::SelectFrom(std::span<const Sql> items, const PlanPtr& input) {
   const Filter* filter = input->As<Filter>();
-  const Sql rows =
-      Format("{} FROM {}", Select(items), Relation(filter != nullptr ? input->inputs[0] : input));
-  return filter != nullptr ? Format("{} WHERE {}", rows, exprs_.Condition(filter->predicate))
-                           : rows;
+  if (filter == nullptr) return Format("{} FROM {}", Select(items), Relation(input));
+  Operands operands(*this, input->inputs[0]);
+  const Sql condition = exprs_.Condition(operands.WithPlainSubqueries(filter->predicate));
+  return Format("{} FROM {} WHERE {}", Select(items), operands.Relation(), condition);
 }
 
 Sql QueryPrinter::Print(const Scan& scan, const PlanPtr& plan) {
@@ -184,11 +201,13 @@ Sql QueryPrinter::Print(const Values& values, const PlanPtr& plan) {
 }
 
 Sql QueryPrinter::Print(const Project& project, const PlanPtr& plan) {
+  Operands operands(*this, plan->inputs[0]);
   std::vector<Sql> items;
   for (const ExprPtr& expr : project.exprs) {
-    items.push_back(As(exprs_.Scalar(expr), plan->output[items.size()]));
+    items.push_back(
+        As(exprs_.Scalar(operands.WithPlainSubqueries(expr)), plan->output[items.size()]));
   }
-  return SelectFrom(items, plan->inputs[0]);
+  return operands.SelectFrom(items);
 }
 
 Sql QueryPrinter::Print(const Aggregate& aggregate, const PlanPtr& plan) {

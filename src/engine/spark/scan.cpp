@@ -91,14 +91,9 @@ class ScanPrinter {
     const Environment& environment = job_.environment();
     FileFormat format = ResolveFormat(*group.storage, table.properties, Access::Read,
                                       *environment.settings, job_.context.notify);
-    if (format.container != Container::Lines && !format.IsColumnar()) {
-      throw NotOnSpark(Format("reading {} with {}", Quoted(table.FullName()),
-                              SimpleClassName(group.storage->format.input_format)));
-    }
-    if (!format.IsColumnar() && format.serde != Serde::Delimited &&
-        format.serde != Serde::MultiDelimited) {
-      throw NotOnSpark(Format("reading {} with {}", Quoted(table.FullName()),
-                              SimpleClassName(group.storage->format.serde)));
+    if (const std::string_view lacking = LackingClass(format, group.storage->format, Access::Read);
+        !lacking.empty()) {
+      throw NotOnSpark(Format("reading {} with {}", Quoted(table.FullName()), lacking));
     }
     // Hive reads ORC straight into the table's types, and other formats into the partition's first.
     if (format.container == Container::Orc) format.columns = table.storage.columns;
@@ -207,6 +202,19 @@ class ScanPrinter {
 
 std::string WantedColumns::Describe(size_t column) const {
   return Format("column {} of {}", Quoted(format.columns[column].name), Quoted(table.FullName()));
+}
+
+std::string_view LackingClass(const FileFormat& format, const StorageFormat& classes,
+                              Access access) {
+  using enum Serde;
+  constexpr Serde kSerdes[] = {Delimited, MultiDelimited, Csv, Regex, Json, Orc, Parquet};
+  std::string_view name;
+  if (format.container != Container::Lines && !format.IsColumnar()) {
+    name = access == Access::Read ? classes.input_format : classes.output_format;
+  } else if (std::ranges::count(kSerdes, format.serde) == 0) {
+    name = classes.serde;
+  }
+  return name.substr(name.rfind('.') + 1);
 }
 
 Sql Numbered(const Sql& view) {

@@ -42,11 +42,6 @@ Sql StructOrNull(const Sql& source, const Type& type, std::span<const Sql> membe
 // The bytes that Spark's `hex` spelt.
 std::string FromHexadecimal(std::string_view digits);
 
-// Without its package, for messages.
-inline std::string_view SimpleClassName(std::string_view name) {
-  return name.substr(name.rfind('.') + 1);
-}
-
 bool Holds(const Type& type, TypeKind kind);
 // A value of the same type in which each primitive has been through `map`.
 using PrimitiveMapper = std::function<Sql(const Sql&, const Type&)>;

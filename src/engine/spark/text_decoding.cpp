@@ -4,7 +4,7 @@
 #include "base/strings.h"
 #include "engine/spark/text_fields.h"
 #include "formats/text/delimited_syntax.h"
-#include "functions/spark/dialect.h"
+#include "functions/spark/forms.h"
 
 namespace skep::spark {
 namespace {
@@ -31,25 +31,6 @@ Sql DecodeBinary(const Sql& field) {
       R"(IF({0} RLIKE '^[-A-Za-z0-9+/_= \t\r\n]*$' AND length({1}) > 1, )"
       "unbase64(left({1}, length({1}) - IF(length({1}) % 4 = 1, 1, 0))), CAST({0} AS binary))",
       field, letters);
-}
-
-// A file's values are read more strictly than CAST reads a string.
-Sql DecodePrimitive(const Sql& field, const Type& type, size_t column, const WantedColumns& wanted,
-                    bool short_booleans) {
-  if (type.Is(TypeKind::Binary)) return DecodeBinary(field);
-  if (type.Is(TypeKind::Boolean)) {
-    return Format(
-        "CASE WHEN lower({0}) IN ('true'{1}) THEN true WHEN lower({0}) IN ('false'{2}) "
-        "THEN false END",
-        field, short_booleans ? ", 't', '1'" : "", short_booleans ? ", 'f', '0'" : "");
-  }
-  const Sql value = HiveCast(field, TypeKind::String, type, wanted.environment);
-  if (type.IsIntegral()) return Format("IF(contains({}, ' '), NULL, {})", field, value);
-  if (!type.Is(TypeKind::Timestamp)) return value;
-  if (wanted.format.Property("timestamp.formats")) {
-    throw NotOnSpark(Format("timestamp.formats, as for {},", wanted.Describe(column)));
-  }
-  return Format("IF(contains({}, ':'), {}, NULL)", field, value);
 }
 
 // LazySimpleSerDe and MultiDelimitSerDe cut bytes, and Java's patterns cut characters. So a line
@@ -153,8 +134,7 @@ class DelimitedDecoder {
         members.push_back(
             DecodeField(Format("{}[{}]", piece, members.size()), member.type, level + 1));
       }
-      return Format("transform(array({}), {} -> {})[0]", pieces, piece,
-                    StructOrNull(piece, type, members));
+      return SparkLet(piece, pieces, StructOrNull(piece, type, members));
     }
     const Sql items = Format("IF({} = '', array(), {})", field, pieces);
     if (type.Is(TypeKind::Map)) return DecodeMap(items, type, level);
@@ -162,18 +142,12 @@ class DelimitedDecoder {
                   DecodeField(piece, type.element(), level + 1));
   }
 
-  // Hive drops an entry whose key is NULL or has been seen.
   Sql DecodeMap(const Sql& items, const Type& type, size_t level) const {
     const Sql item = VariableFor(type);
     const std::string separator = Separator(level + 1);
-    const Sql entries =
-        Format("transform(transform({0}, {1} -> {2}), {1} -> named_struct('k', {3}, 'v', {4}))",
-               items, item, Cut(item, separator), DecodeField(item + "[0]", type.key(), level + 2),
-               DecodeField(Rest(item, 1, separator), type.value(), level + 2));
-    return Format(
-        "transform(array({0}), {1} -> map_from_entries(filter({1}, (skep_entry, skep_index) -> "
-        "array_position({1}.k, skep_entry.k) = skep_index + 1)))[0]",
-        entries, item);
+    return MapOfFirstKeys(Format("transform({}, {} -> {})", items, item, Cut(item, separator)),
+                          item, DecodeField(item + "[0]", type.key(), level + 2),
+                          DecodeField(Rest(item, 1, separator), type.value(), level + 2));
   }
 
   const WantedColumns& wanted_;
@@ -184,6 +158,32 @@ class DelimitedDecoder {
 
 }  // namespace
 
+Sql DecodePrimitive(const Sql& field, const Type& type, size_t column, const WantedColumns& wanted,
+                    bool short_booleans) {
+  if (type.Is(TypeKind::Binary)) return DecodeBinary(field);
+  if (type.Is(TypeKind::Boolean)) {
+    return Format(
+        "CASE WHEN lower({0}) IN ('true'{1}) THEN true WHEN lower({0}) IN ('false'{2}) "
+        "THEN false END",
+        field, short_booleans ? ", 't', '1'" : "", short_booleans ? ", 'f', '0'" : "");
+  }
+  const Sql value = HiveCast(field, TypeKind::String, type, wanted.environment);
+  if (type.IsIntegral()) return Format("IF(contains({}, ' '), NULL, {})", field, value);
+  if (!type.Is(TypeKind::Timestamp)) return value;
+  if (wanted.format.Property("timestamp.formats")) {
+    throw NotOnSpark(Format("timestamp.formats, as for {},", wanted.Describe(column)));
+  }
+  return Format("IF(contains({}, ':'), {}, NULL)", field, value);
+}
+
+Sql MapOfFirstKeys(const Sql& items, const Sql& item, const Sql& key, const Sql& value) {
+  return SparkLet(
+      item, Format("transform({}, {} -> named_struct('k', {}, 'v', {}))", items, item, key, value),
+      Format("map_from_entries(filter({0}, (skep_entry, skep_index) -> "
+             "array_position({0}.k, skep_entry.k) = skep_index + 1))",
+             item));
+}
+
 std::string RegexOf(std::string_view text) {
   std::string pattern;
   for (const char byte : text) {
@@ -193,7 +193,7 @@ std::string RegexOf(std::string_view text) {
   return pattern;
 }
 
-LineDecoding DecodeLine(const Sql& line, const WantedColumns& wanted) {
+LineDecoding DecodeDelimited(const Sql& line, const WantedColumns& wanted) {
   return DelimitedDecoder(wanted).Decode(line);
 }
 

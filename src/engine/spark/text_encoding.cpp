@@ -3,11 +3,17 @@
 #include "base/format.h"
 #include "base/strings.h"
 #include "engine/spark/text_fields.h"
+#include "formats/text/csv_syntax.h"
 #include "formats/text/delimited_syntax.h"
 #include "functions/spark/dialect.h"
 
 namespace skep::spark {
 namespace {
+
+Sql WithoutLineBreak(const Sql& text, std::string_view column, const Sql& value) {
+  return FailIf(Format(R"(contains({0}, '\n') OR contains({0}, '\r'))", text),
+                LineBreakInValue(column).message, value);
+}
 
 class DelimitedEncoder {
  public:
@@ -106,15 +112,51 @@ class DelimitedEncoder {
       checked = FailIf(Format("contains({}, {})", text, SparkString(delimiter)),
                        DelimiterInValue(field.name, delimiter).message, checked);
     }
-    return is_free ? FailIf(Format(R"(contains({0}, '\n') OR contains({0}, '\r'))", text),
-                            LineBreakInValue(field.name).message, checked)
-                   : checked;
+    return is_free ? WithoutLineBreak(text, field.name, checked) : checked;
   }
 
   const FileFormat& format_;
   const Environment& environment_;
   DelimitedSyntax syntax_;
 };
+
+// Quotes every value. NULL is an empty field.
+LineEncoding EncodeCsv(std::span<const Sql> values, const FileFormat& format,
+                       const Environment& environment) {
+  const CsvSyntax syntax(format, Access::Write);
+  std::string special(1, syntax.escape);
+  if (syntax.quote != syntax.escape) special += syntax.quote;
+  std::vector<Sql> fields;
+  for (const Field& column : format.columns) {
+    if (!column.type.IsPrimitive()) throw NotOnSpark("writing a nested type with OpenCSVSerde");
+    Sql text = SpellPrimitive(values[fields.size()], column.type, environment);
+    if (format.ChecksText()) text = WithoutLineBreak(text, column.name, text);
+    for (const char byte : special) {
+      text = Format("replace({}, {}, {})", text, SparkString({&byte, 1}),
+                    SparkString(std::string{syntax.escape, byte}));
+    }
+    fields.push_back(
+        Format("coalesce(concat({0}, {1}, {0}), '')", SparkString({&syntax.quote, 1}), text));
+  }
+  return {.line = Format("concat_ws({}, {})", SparkString(syntax.separator), Joined(fields, ", "))};
+}
+
+LineEncoding EncodeJson(std::span<const Sql> values, const FileFormat& format,
+                        const Environment& environment) {
+  const auto as_member = [&](const Sql& value, const Type& type) {
+    if (type.IsNumeric() || type.Is(TypeKind::Boolean)) return value;
+    const Sql text = SpellPrimitive(value, type, environment);
+    return FailIf(Format("NOT is_valid_utf8({})", text),
+                  NotOnSpark("writing as JSON a string that is not UTF-8").message, text);
+  };
+  std::vector<Sql> members;
+  for (const Field& column : format.columns) {
+    members.push_back(Format("{}, {}", SparkString(column.name),
+                             MapPrimitives(values[members.size()], column.type, as_member)));
+  }
+  return {.line = Format("to_json(named_struct({}), map('ignoreNullFields', 'false'))",
+                         Joined(members, ", "))};
+}
 
 }  // namespace
 
@@ -136,6 +178,8 @@ Sql SpellPrimitive(const Sql& value, const Type& type, const Environment& enviro
 
 LineEncoding EncodeLine(std::span<const Sql> values, const FileFormat& format,
                         const Environment& environment) {
+  if (format.serde == Serde::Csv) return EncodeCsv(values, format, environment);
+  if (format.serde == Serde::Json) return EncodeJson(values, format, environment);
   return DelimitedEncoder(format, environment).Encode(values);
 }
 

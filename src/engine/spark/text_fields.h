@@ -10,10 +10,20 @@ struct LineDecoding {
   std::vector<Sql> pieces;  // A select list that cuts the line up.
   std::vector<Sql> values;  // Over that, each wanted column in its format's type.
 };
-LineDecoding DecodeLine(const Sql& line, const WantedColumns& wanted);
+LineDecoding DecodeDelimited(const Sql& line, const WantedColumns& wanted);
+LineDecoding DecodeCsv(const Sql& line, const WantedColumns& wanted);
+LineDecoding DecodeRegex(const Sql& line, const WantedColumns& wanted);
+LineDecoding DecodeJson(const Sql& line, const WantedColumns& wanted);
+
+// A file's values are read more strictly than CAST reads a string.
+Sql DecodePrimitive(const Sql& field, const Type& type, size_t column, const WantedColumns& wanted,
+                    bool short_booleans = false);
+// A MAP with a key and a value for each `item` of an array. As in Hive, it has no entry whose key
+// is NULL or has been seen.
+Sql MapOfFirstKeys(const Sql& items, const Sql& item, const Sql& key, const Sql& value);
 
 struct LineEncoding {
-  std::vector<Sql> fields;  // A select list that spells each value.
+  std::vector<Sql> fields;  // A select list that spells the values; may be empty.
   Sql line;                 // Over that.
 };
 // The values are the format's columns.

@@ -57,6 +57,19 @@ Sql RowLines(const Sql& view, uint64_t header_lines, const WantedColumns& wanted
   return conditions.empty() ? lines : Format("{} WHERE {}", lines, Joined(conditions, " AND "));
 }
 
+LineDecoding DecodeLine(const Sql& line, const WantedColumns& wanted) {
+  switch (wanted.format.serde) {
+    case Serde::Csv:
+      return DecodeCsv(line, wanted);
+    case Serde::Regex:
+      return DecodeRegex(line, wanted);
+    case Serde::Json:
+      return DecodeJson(line, wanted);
+    default:
+      return DecodeDelimited(line, wanted);
+  }
+}
+
 }  // namespace
 
 FileReading ExamineText(const DataFile& file, const WantedColumns& wanted) {

@@ -6,6 +6,7 @@
 #include "base/format.h"
 #include "base/strings.h"
 #include "formats/row_encoder.h"
+#include "formats/text/csv_syntax.h"
 #include "formats/text/delimited_fields.h"
 #include "formats/text/line_blocks.h"
 #include "formats/text/serdes.h"
@@ -29,23 +30,10 @@ char AsciiCharacter(const FileFormat& format, std::string_view key) {
   throw Error(ErrorCode::Unsupported, Format("skep takes only an ASCII character as {}", key));
 }
 
-struct CsvSyntax {
-  explicit CsvSyntax(const FileFormat& format)
-      : separator(FirstCharacter(format, "separatorChar", ',')),
-        quote(AsciiCharacter(format, "quoteChar")),
-        escape(AsciiCharacter(format, "escapeChar")) {}
-
-  std::string separator;
-  char quote;
-  char escape;
-};
-
 class CsvDecoder final : public SplittingDecoder {
  public:
   CsvDecoder(const FileFormat& format, size_t width)
-      : SplittingDecoder(width), syntax_(format), values_(format, {}) {
-    if (syntax_.escape == '"') syntax_.escape = '\\';  // The default is another one for reading.
-  }
+      : SplittingDecoder(width), syntax_(format, Access::Read), values_(format, {}) {}
 
  private:
   const char* FieldText(const Records& records) override {
@@ -119,7 +107,7 @@ class CsvEncoder final : public RowEncoder {
  public:
   explicit CsvEncoder(const FileFormat& format)
       : columns_(format.columns),
-        syntax_(format),
+        syntax_(format, Access::Write),
         checks_(format.container == Container::Lines && format.ChecksText()) {}
 
   void StartBatch(const Batch& batch) override { batch_ = batch; }
@@ -165,6 +153,13 @@ class CsvEncoder final : public RowEncoder {
 };
 
 }  // namespace
+
+CsvSyntax::CsvSyntax(const FileFormat& format, Access access)
+    : separator(FirstCharacter(format, "separatorChar", ',')),
+      quote(AsciiCharacter(format, "quoteChar")),
+      escape(AsciiCharacter(format, "escapeChar")) {
+  if (access == Access::Read && escape == '"') escape = '\\';  // Reading has another default.
+}
 
 std::unique_ptr<RecordDecoder> MakeCsvDecoder(const FileFormat& format, size_t width) {
   return std::make_unique<CsvDecoder>(format, width);

@@ -51,7 +51,7 @@ void PrintAll(SessionState& session, bool with_defaults) {
     session.console.WriteLine(Format("env:{}", *entry));
   }
   for (const auto& [key, value] : session.system_properties) {
-    session.console.WriteLine(Format("system:{}={}", key, value));
+    session.console.WriteLine(Format("system:{}={}", key, ShownValue(key, value)));
   }
 }
 

@@ -1,0 +1,43 @@
+"""Runs a seeded sample of the core conformance cases on Spark, and fails on any wrong answer."""
+
+import argparse
+import json
+import random
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+SAMPLE_SIZE = 200
+SEED = 1
+
+
+def sample_of(corpus: Path) -> list[str]:
+    files = sorted((corpus / "cases").glob("*.jsonl"))
+    cases = [json.loads(line) for file in files for line in file.read_bytes().splitlines()]
+    names = sorted(case["name"] for case in cases if case["tier"] == "core")
+    return random.Random(SEED).sample(names, SAMPLE_SIZE)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--hive", required=True)
+    parser.add_argument("--corpus", type=Path, required=True)
+    parser.add_argument("--url", required=True, help="of Spark's Thrift server")
+    args = parser.parse_args()
+
+    with tempfile.NamedTemporaryFile() as report:
+        command = [sys.executable, str(args.corpus / "run"), "--hive", args.hive, "--timeout=900"]
+        command += [
+            "--hiveconf=hive.execution.engine=spark",
+            f"--hiveconf=skep.spark.url={args.url}",
+        ]
+        command += [f"--case={name}" for name in sample_of(args.corpus)]
+        subprocess.run([*command, "--json", report.name], check=False)
+        cases = json.load(report)["cases"]
+    verdicts = [failure["verdict"] for case in cases for failure in case["failures"]]
+    return 1 if "wrong answer" in verdicts else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
