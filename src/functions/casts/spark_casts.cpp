@@ -45,7 +45,10 @@ std::string ToNumber(const SparkCall& cast) {
                      ? "(unix_micros($0) <> 0)"
                      : "CAST(unix_seconds($0) + pmod(unix_micros($0), 1000000) / 1e6D AS $T)");
   }
-  return Spell(cast, from.Is(Float) && to.Is(Decimal) ? "CAST(string($0) AS $T)" : kPlain);
+  if (!from.IsFloating() || !to.Is(Decimal)) return Spell(cast, kPlain);
+  // Hive reads the digits that the number prints, and no exponent of three digits.
+  return Spell(cast, from.Is(Float) ? "CAST(string($0) AS $T)"
+                                    : "if(abs($0) < 1e-99D AND $0 <> 0, NULL, CAST($0 AS $T))");
 }
 
 // A DATE is printed as a TIMESTAMP, since Spark's legacy printer of dates skips ten days of 1582.
@@ -126,7 +129,11 @@ std::string ToTimestamp(const SparkCall& cast) {
   if (from.IsText()) return TextToTimestamp(cast);
   if (from.Is(Date)) return Spell(cast, kPlain);
   if (from.Is(Decimal)) return Spell(cast, "timestamp_seconds($0)");
-  if (from.IsFloating()) return Spell(cast, "timestamp_seconds(CAST($0 AS decimal(33,18)))");
+  if (from.IsFloating()) {
+    const std::string seconds =
+        SparkCast(Spell(cast, "double($0)"), Double, Type::Decimal(33, 18), cast);
+    return Format("timestamp_seconds({})", seconds);
+  }
   const bool in_seconds =
       cast.environment.settings->Flag("hive.int.timestamp.conversion.in.seconds");
   return Spell(cast, "timestamp_$a(bigint($0))", {in_seconds ? "seconds" : "millis"});

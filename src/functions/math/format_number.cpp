@@ -61,8 +61,14 @@ std::string SpellFormatNumber(const SparkCall& call) {
     if (pattern.bytes().find(';') != std::string::npos)
       RefuseOnSpark(call, "with a pattern for negative numbers");
   }
-  return Spell(call, call.args[0].type.IsIntegral() ? "hive_GenericUDFFormatNumber(bigint($0), $1)"
-                                                    : "hive_GenericUDFFormatNumber($*)");
+  const Type& type = call.args[0].type;
+  const std::string text =
+      Spell(call, type.IsIntegral() ? "hive_GenericUDFFormatNumber(bigint($0), $1)"
+                                    : "hive_GenericUDFFormatNumber($*)");
+  // Java 8 writes NaN as U+FFFD.
+  return type.IsFloating()
+             ? Spell(call, R"(if(isnan($0) AND $1 IS NOT NULL, '\uFFFD', $a))", {text})
+             : text;
 }
 
 const FunctionFamily kFormatNumber{
