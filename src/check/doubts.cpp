@@ -1,6 +1,7 @@
 #include "check/doubts.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/strings.h"
 #include "session/commands/commands.h"
@@ -27,11 +28,11 @@ bool Resembles(const std::string& word, const std::string& keyword) {
 // The `table` and `t` of CREATE EXTERNAL TABLE IF NOT EXISTS t, even with a slip in the keywords.
 std::pair<std::string_view, std::string> KindAndName(const Words& words) {
   constexpr size_t kLatestKind = 4;
-  static const Words kKinds = {"table", "view", "database", "schema", "macro", "function"};
+  static const Words kinds = {"table", "view", "database", "schema", "macro", "function"};
   for (size_t at = 1; at <= kLatestKind && at < words.size(); ++at) {
     const auto kind = std::ranges::find_if(
-        kKinds, [&](const std::string& keyword) { return Resembles(words[at], keyword); });
-    if (kind == kKinds.end()) continue;
+        kinds, [&](const std::string& keyword) { return Resembles(words[at], keyword); });
+    if (kind == kinds.end()) continue;
     auto name = words.begin() + static_cast<ptrdiff_t>(at) + 1;
     if (name != words.end() && *name == "if") {
       name = std::find_if(name + 1, words.end(), [](const std::string& word) {

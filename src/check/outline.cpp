@@ -1,6 +1,7 @@
 #include "check/outline.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace skep::check {
 namespace {

@@ -1,6 +1,7 @@
 #include "check/statement_checker.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "check/further_errors.h"
 #include "check/warnings/warnings.h"

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "cli/checked_scripts.h"
 #include "cli/commands.h"
