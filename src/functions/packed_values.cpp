@@ -112,7 +112,10 @@ void PackedSet::Reindex() {
   slots_.assign(std::bit_ceil(size_t{size_} * 3), 0);
   for (const char* next = bytes_.data(); next != bytes_.data() + bytes_.size();) {
     const auto entry = static_cast<uint32_t>(next - bytes_.data() + 1);
-    slots_[FindSlot(UnpackBytes(next))] = entry;
+    // The values are distinct, so none needs comparing.
+    size_t slot = std::hash<std::string_view>{}(UnpackBytes(next));
+    while (slots_[slot & (slots_.size() - 1)] != 0) ++slot;
+    slots_[slot & (slots_.size() - 1)] = entry;
   }
 }
 

@@ -11,7 +11,9 @@ namespace {
 using Bin = Histogram::Bin;
 
 void SortAndJoinEqual(std::vector<Bin>& bins) {
-  std::ranges::sort(bins, {}, &Bin::center);
+  const auto fresh = std::ranges::is_sorted_until(bins, {}, &Bin::center);
+  std::ranges::sort(fresh, bins.end(), {}, &Bin::center);
+  std::ranges::inplace_merge(bins, fresh, {}, &Bin::center);
   size_t kept = 0;
   for (const Bin bin : bins) {
     if (kept > 0 && bins[kept - 1].center == bin.center) {
@@ -21,6 +23,11 @@ void SortAndJoinEqual(std::vector<Bin>& bins) {
     }
   }
   bins.resize(kept);
+}
+
+Bin Joined(Bin a, Bin b) {
+  const double count = a.count + b.count;
+  return {a.center * (a.count / count) + b.center / count * b.count, count};
 }
 
 // The bins form a linked list, and a heap holds the gap after each. A merged bin has no count.
@@ -39,18 +46,32 @@ void MergeNearest(std::vector<Bin>& bins, size_t wanted) {
     if (bins[i].count == 0 || next[i] == end) continue;
     // Merging only widens gaps, so one that is out of date just goes back in.
     if (!(gap_after(i) > gap)) {
-      Bin& absorbed = bins[next[i]];
-      const double count = bins[i].count + absorbed.count;
-      bins[i] = {
-          bins[i].center * (bins[i].count / count) + absorbed.center / count * absorbed.count,
-          count};
-      absorbed.count = 0;
+      bins[i] = Joined(bins[i], bins[next[i]]);
+      bins[next[i]].count = 0;
       next[i] = next[next[i]];
       --left;
     }
     if (next[i] != end) gaps.emplace(gap_after(i), i);
   }
   std::erase_if(bins, [](Bin bin) { return bin.count == 0; });
+}
+
+// In one sweep, merges those of the nearest pairs that share no bin: at least half of the excess.
+void Thin(std::vector<Bin>& bins, size_t wanted) {
+  std::vector<double> gaps(bins.size() - 1);
+  for (size_t i = 0; i < gaps.size(); ++i) gaps[i] = bins[i + 1].center - bins[i].center;
+  size_t excess = bins.size() - wanted;
+  const auto widest = gaps.begin() + static_cast<ptrdiff_t>(excess) - 1;
+  std::ranges::nth_element(gaps, widest);
+  size_t kept = 0;
+  for (size_t i = 0; i < bins.size(); ++i) {
+    const bool merges =
+        excess > 0 && i + 1 < bins.size() && bins[i + 1].center - bins[i].center <= *widest;
+    bins[kept++] = merges ? Joined(bins[i], bins[i + 1]) : bins[i];
+    i += merges ? 1 : 0;
+    excess -= merges ? 1 : 0;
+  }
+  bins.resize(kept);
 }
 
 void Reduce(std::vector<Bin>& bins, size_t most) {
@@ -64,12 +85,18 @@ void Reduce(std::vector<Bin>& bins, size_t most) {
 // bins.
 void Histogram::Add(Bin bin) {
   constexpr size_t kLeastBatch = 64;
+  // Past this, the bins depend more on the order of the rows than on which pair merges first.
+  constexpr size_t kMostMergedExactly = 10'000;
   if (std::isnan(bin.center)) {
     nans_ += bin.count;
     return;
   }
   bins_.push_back(bin);
-  if (bins_.size() >= 2 * most_bins_ + kLeastBatch) Reduce(bins_, most_bins_);
+  ++added_;
+  if (bins_.size() < 2 * most_bins_ + kLeastBatch) return;
+  if (added_ < kMostMergedExactly) return Reduce(bins_, most_bins_);
+  SortAndJoinEqual(bins_);
+  while (bins_.size() > most_bins_ + most_bins_ / 4 + kLeastBatch / 4) Thin(bins_, most_bins_);
 }
 
 void Histogram::Merge(const Histogram& other) {

@@ -25,6 +25,7 @@ class Histogram {
  private:
   size_t most_bins_;
   std::vector<Bin> bins_;  // Those from the last merging, and then newer ones in any order.
+  size_t added_ = 0;
   double nans_ = 0;
 };
 

@@ -55,6 +55,13 @@ Binding BindSign(const CallSite& call) {
                                                      })};
 }
 
+// The C library's can miss even an exact root, so one step of Newton's method follows it.
+MaybeDouble CubeRoot(double number) {
+  if (number == 0 || !std::isfinite(number)) return number;
+  const long double root = std::cbrt(number);
+  return static_cast<double>(root - (root - number / (root * root)) / 3);
+}
+
 const FunctionFamily kElementary{
     "Mathematics",
     {
@@ -88,10 +95,7 @@ const FunctionFamily kElementary{
          .usage = "cbrt(number)",
          .help = "The cube root.",
          .examples = {{"cbrt(-27)", "-3.0"}},
-         // The C library's cube root of a double can miss even an exact one.
-         .bind = OfReal([](double x) {
-           return MaybeDouble(static_cast<double>(std::cbrt(static_cast<long double>(x))));
-         }),
+         .bind = OfReal(CubeRoot),
          .spark = SameName},
         {.name = "exp",
          .usage = "exp(number)",

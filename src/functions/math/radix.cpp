@@ -13,9 +13,12 @@ constexpr int kLargestBase = 36;
 
 void AppendInBase(uint64_t number, int base, std::string& out) {
   char digits[64];
-  const char* end = std::to_chars(digits, std::end(digits), number, base).ptr;
-  for (const char* digit = digits; digit != end; ++digit)
-    out += *digit >= 'a' ? static_cast<char>(*digit - 'a' + 'A') : *digit;
+  char* end = std::to_chars(digits, std::end(digits), number, base).ptr;
+  if (base > 10) {
+    for (char& digit : std::span(digits, end))
+      digit = digit >= 'a' ? static_cast<char>(digit - 'a' + 'A') : digit;
+  }
+  out.append(digits, static_cast<size_t>(end - digits));
 }
 
 auto InBase(int base) {
