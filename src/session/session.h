@@ -46,7 +46,4 @@ class Session {
 // Prints each warning the first time that it is given.
 NoticeHandler WarnOnce(const Console& console);
 
-// All that can be read from a descriptor. The name is for messages.
-std::string ReadToEnd(int descriptor, std::string_view name);
-
 }  // namespace skep
