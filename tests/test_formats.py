@@ -41,6 +41,40 @@ def test_damaged_file_is_named(hive):
     assert "cut short" in message
 
 
+@pytest.mark.parametrize(
+    ("stored_as", "codec"),
+    [("RCFILE", None), ("RCFILE", "gzip"), ("AVRO", None), ("AVRO", "snappy")],
+)
+def test_binary_file_of_several_splits(hive, stored_as, codec):
+    rows = hive.sql(f"""
+        SET hive.exec.compress.output={codec is not None};
+        SET mapred.output.compression.codec={codec};
+        SET avro.output.codec={codec};
+        CREATE TABLE t STORED AS {stored_as} AS SELECT n, unhex(sha2(string(n), 512)) AS noise
+        FROM (SELECT posexplode(split(space(139999), ' ')) AS (n, s)) p;
+        SELECT count(*), sum(n) FROM t WHERE noise = unhex(sha2(string(n), 512));""")
+    assert (hive.warehouse / "t/000000_0").stat().st_size > 8 << 20
+    assert rows == [f"140000\t{sum(range(140_000))}"]
+
+
+@pytest.mark.parametrize("stored_as", ["RCFILE", "AVRO"])
+def test_binary_file_damaged_at_any_byte(hive, stored_as):
+    hive.sql(f"""CREATE TABLE t STORED AS {stored_as} AS SELECT 300 AS n, 'wax' AS s, 1.5 AS d,
+        map('k', array(1, 2)) AS m, timestamp('1901-02-03 04:05:06.7') AS t""")
+    whole = (hive.warehouse / "t/000000_0").read_bytes()
+    copies = [whole[:-1]]
+    for at in range(len(whole) - 80, len(whole)):
+        copies += [whole[:at] + bytes([byte]) + whole[at + 1 :] for byte in (0x7F, 0x88)]
+    script = ""
+    for number, copy in enumerate(copies):
+        folder = hive.write(f"{number}/part", copy).parent
+        script += f"ALTER TABLE t SET LOCATION 'file://{folder}'; SELECT * FROM t;\n"
+    result = hive.run("-S", "--hiveconf", "hive.cli.errors.ignore=true", stdin=script + "SELECT 7;")
+    assert result.lines[-1] == "7"
+    assert "/0/part" in result.stderr
+    assert "internal error" not in result.stderr
+
+
 def test_partitions_are_escaped_and_empty_values_go_to_the_default(hive):
     hive.sql("""
         SET hive.exec.dynamic.partition.mode=nonstrict;
@@ -79,7 +113,9 @@ def test_dynamic_partitions_are_limited(hive):
     assert names(hive.warehouse / "t") == []
 
 
-@pytest.mark.parametrize("stored_as", ["TEXTFILE", "SEQUENCEFILE", "ORC", "PARQUET"])
+@pytest.mark.parametrize(
+    "stored_as", ["TEXTFILE", "SEQUENCEFILE", "AVRO", "RCFILE", "ORC", "PARQUET"]
+)
 @pytest.mark.parametrize(
     ("partitions", "open_files"), [(300, 128), pytest.param(5000, 1024, marks=pytest.mark.slow)]
 )

@@ -27,7 +27,8 @@ SHOWN = """id, yes, tiny, small, big, f, d, money, wide, s,
     rtrim(c), v, hex(bytes), day, cast(moment AS STRING), list[0], list[1], list[2], pairs['k'][0],
     pairs['k'][1], size(pairs), point.x, cast(point.at AS STRING)"""
 
-CSV = "ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'"
+SERDES = "org.apache.hadoop.hive.serde2"
+CSV = f"ROW FORMAT SERDE '{SERDES}.OpenCSVSerde'"
 CSV_COLUMNS = "id STRING, s STRING"
 
 # Each table's storage, and the codec and unit of its compression.
@@ -43,6 +44,21 @@ TABLES = {
     "orc_zlib": ("STORED AS ORC", None, None),
     "parquet_plain": ("STORED AS PARQUET", None, None),
     "csv": (CSV, None, None),
+}
+HIVE_TABLES = {
+    "rc_text": (f"ROW FORMAT SERDE '{SERDES}.columnar.ColumnarSerDe' STORED AS RCFILE", None, None),
+    "avro": ("STORED AS AVRO", None, None),
+    "avro_deflate": ("STORED AS AVRO", "DefaultCodec", "BLOCK"),
+}
+# Hive 2.3 stores their timestamps as instants, and 3.1 as they read. In UTC the two agree.
+UTC_TABLES = {
+    "rc": ("STORED AS RCFILE", None, None),
+    "rc_deflate": ("STORED AS RCFILE", "DefaultCodec", "BLOCK"),
+    "lazy": (
+        f"ROW FORMAT SERDE '{SERDES}.lazybinary.LazyBinarySerDe' STORED AS SEQUENCEFILE",
+        None,
+        None,
+    ),
 }
 # Hadoop 3.2, under Hive, needs native libraries for these.
 SPARK_TABLES = {
@@ -89,9 +105,15 @@ def rows_of(lines):
 
 
 @pytest.mark.parametrize(
-    ("program", "tables"), [("hive", TABLES), ("spark-sql", TABLES | SPARK_TABLES)]
+    ("program", "tables", "zone"),
+    [
+        ("hive", TABLES | HIVE_TABLES, "Asia/Shanghai"),
+        ("hive", UTC_TABLES, "UTC"),
+        ("spark-sql", TABLES | SPARK_TABLES, "Asia/Shanghai"),
+    ],
 )
-def test_files_cross_in_both_directions(hive, program, tables):
+def test_files_cross_in_both_directions(hive, program, tables, zone):
+    hive.env["TZ"] = zone
     source = hive.write("source/rows.txt", "\n".join(SOURCE) + "\n").parent
     ours, theirs = hive.cwd / "ours", hive.cwd / "theirs"
     expected = rows_of(hive.sql(write_script(tables, ours, source) + read_script(tables, ours)))

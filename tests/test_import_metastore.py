@@ -45,7 +45,7 @@ INSERT INTO "SDS" VALUES
   (1, 1, 1, 'hdfs://old:8020/dw/farm.db/crop', {TEXT}),
   (2, 2, NULL, NULL, NULL, NULL, '-1'),
   (3, 2, 1, 's3a://bucket/cloud', {TEXT}),
-  (4, 2, 1, 'hdfs://old:8020/rc', 'org.apache.hadoop.hive.ql.io.RCFileInputFormat', NULL, '-1'),
+  (4, 2, 1, 'hdfs://old:8020/rc', 'org.apache.hadoop.mapred.lib.NLineInputFormat', NULL, '-1'),
   (5, 1, 1, 'hdfs://old:8020/dw/farm.db/crop/dt=a%2Fb', {TEXT}),
   (6, 2, 1, 'hdfs://old:8020/dw2/dt=2', {TEXT});
 INSERT INTO "COLUMNS_V2" VALUES (1, 'plot', 'struct<from:int,to:array<int>>', NULL, 1),
@@ -107,7 +107,7 @@ def test_definitions_and_what_cannot_be_served(hive, metastore):
     expected = {
         "default.cloud": "left out: the file system `s3a`",
         "default.kv": "left out: its rows are kept by example.KeyValueHandler",
-        "default.rows_rc": "limited: skep cannot read RCFile",
+        "default.rows_rc": "limited: skep cannot read files of the format",
         "default.broken": "limited: ",
         "farm.grade": "limited: its class example.Grade is not bound",
         "spark.farm": "left out: it is not in Hive's own catalog",
@@ -226,7 +226,7 @@ def test_a_metastore_that_hive_wrote(hive, mysql):
     old.rename(hive.fs / "moved")
     for _ in range(2):
         notes = import_metastore(hive, mysql, "--map-location", f"file://{old}=/moved")
-        assert notes.keys() == {"farm.old", "farm.keyed"}, notes
+        assert notes.keys() == {"farm.keyed"}, notes
         assert sorted(hive.sql(REAL_QUERIES)) == expected
     shown = "\n".join(hive.sql("SHOW CREATE TABLE farm.crop; SHOW CREATE TABLE farm.sorted"))
     for part in ["'编号'", "'收成'", "id DESC", "INTO 2 BUCKETS"]:

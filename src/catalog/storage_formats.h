@@ -14,6 +14,7 @@ namespace skep {
 namespace serde {
 inline constexpr char kLazySimple[] = "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe";
 inline constexpr char kLazyBinary[] = "org.apache.hadoop.hive.serde2.lazybinary.LazyBinarySerDe";
+inline constexpr char kDelimitedJson[] = "org.apache.hadoop.hive.serde2.DelimitedJSONSerDe";
 inline constexpr char kJson[] = "org.apache.hadoop.hive.serde2.JsonSerDe";
 inline constexpr char kHCatalogJson[] = "org.apache.hive.hcatalog.data.JsonSerDe";
 inline constexpr char kOpenCsv[] = "org.apache.hadoop.hive.serde2.OpenCSVSerde";

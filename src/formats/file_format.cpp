@@ -27,6 +27,10 @@ constexpr std::pair<std::string_view, Container> kContainers[] = {
     {output_format::kParquet, Container::Parquet},
     {"parquet.hive.DeprecatedParquetInputFormat", Container::Parquet},
     {"parquet.hive.DeprecatedParquetOutputFormat", Container::Parquet},
+    {input_format::kRcFile, Container::RcFile},
+    {output_format::kRcFile, Container::RcFile},
+    {input_format::kAvro, Container::Avro},
+    {output_format::kAvro, Container::Avro},
 };
 
 constexpr std::pair<std::string_view, Serde> kSerdes[] = {
@@ -39,24 +43,25 @@ constexpr std::pair<std::string_view, Serde> kSerdes[] = {
     {serde::kContribRegex, Serde::Regex},
     {serde::kJson, Serde::Json},
     {serde::kHCatalogJson, Serde::Json},
+    {serde::kLazyBinary, Serde::LazyBinary},
     {serde::kOrc, Serde::Orc},
     {serde::kParquet, Serde::Parquet},
     {"parquet.hive.serde.ParquetHiveSerDe", Serde::Parquet},
+    {serde::kColumnar, Serde::TextFields},
+    {serde::kBinaryColumnar, Serde::BinaryFields},
+    {serde::kAvro, Serde::Avro},
 };
 
 Error Refusal(Access access, std::string_view what) {
   return {ErrorCode::Unsupported,
           Format("skep cannot {} {}", access == Access::Read ? "read" : "write", what),
           {},
-          "it has text, JSON, CSV, SequenceFile, ORC and Parquet"};
+          "it has text, JSON, CSV, SequenceFile, RCFile, Avro, ORC and Parquet"};
 }
 
 Container FindContainer(std::string_view name, Access access) {
   for (const auto& [known, container] : kContainers) {
     if (known == name) return container;
-  }
-  for (std::string_view family : {"Avro", "RCFile"}) {
-    if (name.find(family) != name.npos) throw Refusal(access, Format("{} files", family));
   }
   throw Refusal(access, Format("files of the format {}", name));
 }
@@ -108,7 +113,10 @@ std::pair<Container, Serde> Classify(const StorageFormat& format, Access access)
   const Container container = FindContainer(name, access);
   const Serde serde = FindSerde(format.serde, access);
   if ((container == Container::Orc) != (serde == Serde::Orc) ||
-      (container == Container::Parquet) != (serde == Serde::Parquet)) {
+      (container == Container::Parquet) != (serde == Serde::Parquet) ||
+      (container == Container::Avro) != (serde == Serde::Avro) ||
+      (container == Container::RcFile) !=
+          (serde == Serde::TextFields || serde == Serde::BinaryFields)) {
     throw Error(ErrorCode::Execution,
                 Format("the serde {} does not go with the format {}", format.serde, name));
   }

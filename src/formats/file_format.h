@@ -11,10 +11,22 @@ namespace skep {
 class Settings;
 
 // How a file holds rows: Hive's input or output format.
-enum class Container { Lines, Sequence, Orc, Parquet };
+enum class Container { Lines, Sequence, Orc, Parquet, RcFile, Avro };
 
 // How a row holds columns.
-enum class Serde { Delimited, MultiDelimited, Csv, Regex, Json, Orc, Parquet };
+enum class Serde {
+  Delimited,
+  MultiDelimited,
+  Csv,
+  Regex,
+  Json,
+  LazyBinary,
+  Orc,
+  Parquet,
+  TextFields,    // ColumnarSerDe
+  BinaryFields,  // LazyBinaryColumnarSerDe
+  Avro,
+};
 
 // All that a reader or writer needs to know about the files of a table or partition.
 struct FileFormat {

@@ -16,7 +16,8 @@ constexpr size_t kSampleBytes = 1 << 20;
 constexpr size_t kSignatureBytes = 64;
 
 std::string_view NameOf(Container container) {
-  constexpr std::string_view kNames[] = {"TEXTFILE", "SEQUENCEFILE", "ORC", "PARQUET"};
+  constexpr std::string_view kNames[] = {"TEXTFILE", "SEQUENCEFILE", "ORC",
+                                         "PARQUET",  "RCFILE",       "AVRO"};
   return kNames[static_cast<size_t>(container)];
 }
 
@@ -24,9 +25,10 @@ void CheckContainer(std::string_view head, const InputFile& file, const FileForm
   if (head.empty() || !format.settings->Flag("hive.fileformat.check")) return;
   const Signature* found = Recognize(head, file);
   if (format.container == (found != nullptr ? found->container : Container::Lines)) return;
-  const bool hive_refuses = format.container == Container::Lines
-                                ? found->checked_by_hive
-                                : format.container != Container::Parquet;
+  const bool hive_refuses =
+      format.container == Container::Lines
+          ? found->checked_by_hive
+          : format.container != Container::Parquet && format.container != Container::Avro;
   if (!hive_refuses && !format.ChecksText()) return;
   throw Error(ErrorCode::Semantic,
               Format("cannot load {}: it is {}, but the table is STORED AS {}", Quoted(file.path()),
@@ -39,7 +41,7 @@ void CheckContainer(std::string_view head, const InputFile& file, const FileForm
 
 void Check(const InputFile& file, const FileFormat& format) {
   const bool is_text = format.container == Container::Lines;
-  const bool samples = is_text && format.ChecksText();
+  const bool samples = is_text && format.serde != Serde::LazyBinary && format.ChecksText();
   const ByteBuffer head = ReadHead(file, samples ? CodecOfFile(file.path()) : nullptr,
                                    samples ? kSampleBytes : kSignatureBytes);
   CheckContainer(head.view(), file, format);

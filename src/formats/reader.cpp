@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "catalog/storage_formats.h"
+#include "formats/avro/avro_file.h"
 #include "formats/codec/file_stream.h"
 #include "formats/columnar/module.h"
 #include "formats/conversion.h"
 #include "formats/malformed.h"
+#include "formats/rcfile/rcfile.h"
 #include "formats/text/line_source.h"
 #include "formats/text/record_reader.h"
 #include "formats/text/separator_scan.h"
@@ -14,8 +17,12 @@ namespace skep {
 namespace {
 
 FileFormat FormatOf(const ReadRequest& request, const FileGroup& group) {
-  FileFormat format = ResolveFormat(*group.storage, request.table->properties, Access::Read,
-                                    *request.settings, request.notify);
+  // An Avro table reads all its Avro partitions with its own schema.
+  const Storage& current = request.table->storage;
+  const bool is_avro =
+      current.format.serde == serde::kAvro && group.storage->format.serde == serde::kAvro;
+  FileFormat format = ResolveFormat(is_avro ? current : *group.storage, request.table->properties,
+                                    Access::Read, *request.settings, request.notify);
   // Hive reads ORC straight into the table's types, and other formats into the partition's first.
   if (format.container == Container::Orc) format.columns = request.table->storage.columns;
   return format;
@@ -68,7 +75,11 @@ class TableReader final : public SplitReader {
     for (const ColumnBound& bound : request_.bounds) {
       if (IsUnchanged(bound.column)) scan.bounds.push_back(bound);
     }
-    if (!format_.IsColumnar()) {
+    if (format_.container == Container::Avro) {
+      reader_ = MakeAvroReader(format_);
+    } else if (format_.container == Container::RcFile) {
+      reader_ = MakeRcFileReader(format_, std::move(scan.columns));
+    } else if (!format_.IsColumnar()) {
       reader_ = MakeRecordReader(format_, scan.columns.empty() ? 0 : scan.columns.back() + 1);
     } else if (ParquetShortcut* shortcut = ShortcutFor(request_, format_)) {
       reader_ = shortcut->MakeReader(std::move(scan));
@@ -96,7 +107,7 @@ uint64_t EstimateRowsOfFile(const FileFormat& format, const DataFile& data) {
   constexpr uint64_t kUsualRowBytes = 64;
   constexpr uint64_t kUsualCompression = 4;
   if (format.IsColumnar()) return ModuleOf(format.container).count_rows(data);
-  if (format.container == Container::Sequence) return data.size / kUsualRowBytes + 1;
+  if (format.container != Container::Lines) return data.size / kUsualRowBytes + 1;
   const Codec* codec = CodecOfFile(data.path);
   const ByteBuffer head = ReadHead(*OpenFile(data), codec, kSample);
   const uint64_t lines = std::max<size_t>(CountSeparators(head.view(), '\n'), 1);

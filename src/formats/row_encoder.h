@@ -21,5 +21,7 @@ class RowEncoder {
 std::unique_ptr<RowEncoder> MakeDelimitedEncoder(const FileFormat& format);
 std::unique_ptr<RowEncoder> MakeCsvEncoder(const FileFormat& format);
 std::unique_ptr<RowEncoder> MakeJsonEncoder(const FileFormat& format);
+// The one for the format's serde.
+std::unique_ptr<RowEncoder> MakeLineEncoder(const FileFormat& format);
 
 }  // namespace skep

@@ -13,9 +13,9 @@ constexpr Signature kParquet{"a Parquet file", "use a table that is STORED AS PA
                              Container::Parquet};
 constexpr Signature kSequence{"a SequenceFile", "use a table that is STORED AS SEQUENCEFILE",
                               Container::Sequence, true};
-constexpr std::string_view kConvert = "have Hive write it again as ORC, Parquet or text";
-constexpr Signature kRcFile{"an RCFile", kConvert, std::nullopt, true};
-constexpr Signature kAvro{"an Avro file", kConvert};
+constexpr Signature kRcFile{"an RCFile", "use a table that is STORED AS RCFILE", Container::RcFile,
+                            true};
+constexpr Signature kAvro{"an Avro file", "use a table that is STORED AS AVRO", Container::Avro};
 constexpr Signature kGzip{"compressed with gzip", "give it a name that ends in .gz"};
 constexpr Signature kBzip2{"compressed with bzip2", "give it a name that ends in .bz2"};
 constexpr Signature kZstd{"compressed with zstd", "give it a name that ends in .zst"};
@@ -28,17 +28,9 @@ constexpr Signature kWideText{"UTF-16 or UTF-32 text",
 
 constexpr std::pair<std::string_view, const Signature*> kPrefixes[] = {
     {"PAR1\x15", &kParquet},
+    {"SEQ\x06-org.apache.hadoop.hive.ql.io.RCFile", &kRcFile},
     {"SEQ\x06", &kSequence},
     {"RCF\x01", &kRcFile},
-    {"Obj\x01\x02\x16"
-     "avro",
-     &kAvro},
-    {"Obj\x01\x04\x16"
-     "avro",
-     &kAvro},
-    {"Obj\x01\x04\x14"
-     "avro",
-     &kAvro},
     {"\x1F\x8B\x08", &kGzip},
     {"BZh91AY&SY", &kBzip2},
     {"\x28\xB5\x2F\xFD", &kZstd},
@@ -52,6 +44,14 @@ constexpr std::pair<std::string_view, const Signature*> kPrefixes[] = {
     {"\xFE\xFF", &kWideText},
 };
 
+// With ^A for a delimiter, text may start with Avro's magic too.
+bool StartsAsAvro(std::string_view head) {
+  constexpr size_t kMagicAndCount = 5;
+  return head.starts_with("Obj\x01") && head.size() > kMagicAndCount && head[4] < ' ' &&
+         head[4] != '\n' &&
+         (head.substr(kMagicAndCount + 1).starts_with("avro.") || head[4] > '\x02');
+}
+
 // Text may well start with "ORC", but an ORC file also ends with it and one byte more.
 bool EndsAsOrc(const InputFile& file) {
   char tail[4];
@@ -63,6 +63,7 @@ bool EndsAsOrc(const InputFile& file) {
 
 const Signature* Recognize(std::string_view head, const InputFile& file) {
   if (head.starts_with("ORC") && EndsAsOrc(file)) return &kOrc;
+  if (StartsAsAvro(head)) return &kAvro;
   for (const auto& [prefix, signature] : kPrefixes) {
     if (head.starts_with(prefix)) return signature;
   }

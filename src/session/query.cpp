@@ -37,7 +37,7 @@ Queries QueriesOfInsert(const ast::Insert& insert, Context& context) {
     if (const auto* target = std::get_if<TableDestination>(&branch.destination)) {
       queries.AddWrite(rows, *target->table, target->static_partition.size(), context);
     } else if (const auto* directory = std::get_if<ast::DirectoryTarget>(&branch.destination)) {
-      const Table layout = DirectoryLayout(*directory, rows->output);
+      const Table layout = DirectoryLayout(*directory, rows->output, context.settings());
       queries.AddWrite(FitToTable(rows, layout, context), layout, 0, context);
     } else {
       queries.plans.push_back(rows);

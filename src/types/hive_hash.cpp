@@ -7,6 +7,7 @@
 #include "types/calendar.h"
 #include "types/decimal.h"
 #include "types/time_zone.h"
+#include "types/writable.h"
 
 namespace skep {
 namespace {
@@ -125,48 +126,8 @@ uint32_t Murmur(std::string_view bytes) {
   return hash ^ (hash >> 16);
 }
 
-// The bytes that Hive serialises a value to, for hashing.
-class Serialized {
- public:
-  Serialized& BigEndian(Int128 number, size_t width) {
-    while (width-- > 0) bytes_[size_++] = static_cast<char>(number >> (8 * width));
-    return *this;
-  }
-  // Hadoop's variable-length integer.
-  Serialized& Variable(int64_t number) {
-    if (number >= -112 && number <= 127) return BigEndian(number, 1);
-    const uint64_t magnitude = number < 0 ? ~number : number;
-    const int width = (std::bit_width(magnitude) + 7) / 8;
-    return BigEndian((number < 0 ? -120 : -112) - width, 1).BigEndian(magnitude, width);
-  }
-  uint32_t Hash() const { return Murmur({bytes_, size_}); }
-
- private:
-  char bytes_[24];
-  size_t size_ = 0;
-};
-
 uint32_t MurmurOf(Int128 number, size_t width) {
-  return Serialized().BigEndian(number, width).Hash();
-}
-
-// The shortest two's complement form of the unscaled value.
-uint32_t MurmurOfDecimal(Decimal number) {
-  const UInt128 magnitude = number.unscaled < 0 ? ~number.unscaled : number.unscaled;
-  return MurmurOf(number.unscaled, (128 - __builtin_clzg(magnitude, 128)) / 8 + 1);
-}
-
-// 31 bits of the seconds; then, if needed, the digits of the fraction reversed and the other bits.
-uint32_t MurmurOfTime(SplitSeconds time) {
-  const bool is_long = time.seconds < 0 || time.seconds > INT32_MAX;
-  const bool has_more = is_long || time.nanos != 0;
-  Serialized bytes;
-  bytes.BigEndian((time.seconds & INT32_MAX) | (has_more ? 1U << 31 : 0U), 4);
-  int64_t reversed = 0;
-  for (int i = 0; i < 9; ++i, time.nanos /= 10) reversed = reversed * 10 + time.nanos % 10;
-  if (has_more) bytes.Variable(is_long ? -reversed - 1 : reversed);
-  if (is_long) bytes.Variable(time.seconds >> 31);
-  return bytes.Hash();
+  return Murmur(Writable::BigEndian(number, width).view());
 }
 
 uint32_t MurmurOfPrimitive(Cell cell) {
@@ -184,7 +145,7 @@ uint32_t MurmurOfPrimitive(Cell cell) {
     case TypeKind::Double:
       return MurmurOf(BitsOf(static_cast<double>(BitsOf(cell.As<double>()))), 8);
     case TypeKind::Decimal:
-      return MurmurOfDecimal(NormalizedDecimal(cell));
+      return Murmur(Writable::BigInteger(NormalizedDecimal(cell).unscaled).view());
     case TypeKind::String:
     case TypeKind::Varchar:
     case TypeKind::Char:
@@ -192,7 +153,7 @@ uint32_t MurmurOfPrimitive(Cell cell) {
       return Murmur(cell.Bytes());
     case TypeKind::Timestamp:
     case TypeKind::TimestampLocal:
-      return MurmurOfTime(ToSeconds(cell.As<Timestamp>()));
+      return Murmur(Writable::Time(ToSeconds(cell.As<Timestamp>())).view());
     default:
       return MurmurOf(JavaHashOfPrimitive(cell), 4);
   }
@@ -201,7 +162,6 @@ uint32_t MurmurOfPrimitive(Cell cell) {
 }  // namespace
 
 int32_t HiveHash(Cell cell) { return static_cast<int32_t>(HashNested(cell, JavaHashOfPrimitive)); }
-int32_t MurmurHash(Cell cell) { return static_cast<int32_t>(HashNested(cell, MurmurOfPrimitive)); }
 
 int32_t BucketHash(std::span<const ColumnView> keys, size_t row, int bucketing_version) {
   const PrimitiveHash primitive = bucketing_version == 2 ? MurmurOfPrimitive : JavaHashOfPrimitive;

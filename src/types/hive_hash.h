@@ -8,11 +8,10 @@
 
 namespace skep {
 
-// What hash() and murmur_hash() give for one value of any type. NULL gives 0.
+// What hash() gives for one value of any type. NULL gives 0.
 int32_t HiveHash(Cell cell);
-int32_t MurmurHash(Cell cell);
 
-// The hash of a row's keys: of HiveHash for bucketing version 1, of MurmurHash for version 2.
+// The hash of a row's keys: of HiveHash for bucketing version 1, of MurmurHash3 for version 2.
 int32_t BucketHash(std::span<const ColumnView> keys, size_t row, int bucketing_version);
 
 inline int32_t BucketNumber(int32_t hash, int32_t buckets) { return (hash & INT32_MAX) % buckets; }

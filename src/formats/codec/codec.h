@@ -38,6 +38,7 @@ struct Codec {
 };
 
 extern const Codec kDeflateCodec;
+extern const Codec kBareDeflateCodec;  // Without zlib's header, as Avro has it.
 extern const Codec kGzipCodec;
 extern const Codec kBzip2Codec;
 extern const Codec kZstdCodec;

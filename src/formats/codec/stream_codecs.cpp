@@ -43,6 +43,7 @@ class MemberStream : public ByteStream {
   bool inside_member_ = false;
 };
 
+constexpr int kNoWrapper = -MAX_WBITS;
 constexpr int kZlibWrapper = MAX_WBITS;
 constexpr int kGzipWrapper = MAX_WBITS + 16;
 
@@ -166,6 +167,8 @@ std::unique_ptr<ByteStream> Open(CompressedInput input) {
 
 const Codec kDeflateCodec{"deflate", "org.apache.hadoop.io.compress.DefaultCodec", ".deflate",
                           CompressZlib<kZlibWrapper>, Open<ZlibStream<kZlibWrapper>>};
+const Codec kBareDeflateCodec{"deflate", "", "", CompressZlib<kNoWrapper>,
+                              Open<ZlibStream<kNoWrapper>>};
 const Codec kGzipCodec{"gzip", "org.apache.hadoop.io.compress.GzipCodec", ".gz",
                        CompressZlib<kGzipWrapper>, Open<ZlibStream<kGzipWrapper>>};
 const Codec kBzip2Codec{"bzip2", "org.apache.hadoop.io.compress.BZip2Codec", ".bz2", CompressBzip2,

@@ -1,8 +1,12 @@
-// Text files and SequenceFiles, which are written as their rows come.
+// Text files, SequenceFiles, RCFiles and Avro files, which are written as their rows come.
 
 #include "base/settings.h"
 #include "base/strings.h"
+#include "formats/avro/avro_file.h"
+#include "formats/binary/byte_output.h"
+#include "formats/binary/lazy_binary.h"
 #include "formats/framing.h"
+#include "formats/rcfile/rcfile.h"
 #include "formats/sequence/sequence_file.h"
 #include "formats/sink/shard_writer.h"
 #include "storage/file.h"
@@ -26,14 +30,16 @@ std::string_view HadoopSetting(const Settings& settings, std::string_view key,
 }
 
 std::unique_ptr<Framing> MakeFraming(const FileFormat& format) {
+  if (format.container == Container::Avro) return MakeAvroFraming(format);
   const Settings& settings = *format.settings;
   const Codec* codec = OutputCodec(settings);
   if (format.container == Container::Lines) return MakeLineFraming(format, codec);
+  if (format.container == Container::RcFile) return MakeRcFileFraming(format, codec);
   const std::string unit =
       Upper(HadoopSetting(settings, "mapreduce.output.fileoutputformat.compress.type",
                           "mapred.output.compression.type"));
   // A run of lzop for each record would take hours.
-  return MakeSequenceFraming(unit == "NONE" ? nullptr : codec,
+  return MakeSequenceFraming(format, unit == "NONE" ? nullptr : codec,
                              unit == "BLOCK" || codec == &kLzopCodec);
 }
 
@@ -43,12 +49,10 @@ class RecordFileWriter final : public ShardWriter {
       : format_(format), layout_(layout), framing_(MakeFraming(format)) {}
 
   std::unique_ptr<RowEncoder> MakeEncoder() const override {
-    std::unique_ptr<RowEncoder> lines = format_.serde == Serde::Csv ? MakeCsvEncoder(format_)
-                                        : format_.serde == Serde::Json
-                                            ? MakeJsonEncoder(format_)
-                                            : MakeDelimitedEncoder(format_);
+    if (format_.container == Container::RcFile) return MakeRcFileEncoder(format_);
+    std::unique_ptr<RowEncoder> lines = MakeLineEncoder(format_);
     return format_.container == Container::Lines ? std::move(lines)
-                                                 : MakeSequenceEncoder(std::move(lines));
+                                                 : MakeSizedEncoder(std::move(lines));
   }
 
   void Prepare(Chunk& chunk) const override {
@@ -124,6 +128,21 @@ class RecordFileWriter final : public ShardWriter {
 };
 
 }  // namespace
+
+std::unique_ptr<RowEncoder> MakeLineEncoder(const FileFormat& format) {
+  switch (format.serde) {
+    case Serde::Csv:
+      return MakeCsvEncoder(format);
+    case Serde::Json:
+      return MakeJsonEncoder(format);
+    case Serde::LazyBinary:
+      return MakeLazyBinaryEncoder(format);
+    case Serde::Avro:
+      return MakeAvroEncoder(format);
+    default:
+      return MakeDelimitedEncoder(format);
+  }
+}
 
 std::unique_ptr<ShardWriter> MakeRecordFileWriter(const FileFormat& format, FileLayout& layout) {
   return std::make_unique<RecordFileWriter>(format, layout);

@@ -16,7 +16,7 @@ class LineSource final : public RecordSource {
   LineSource(const FileFormat& format, char delimiter)
       : format_(format),
         delimiter_(delimiter),
-        checks_(format.ChecksText()),
+        checks_(format.ChecksText() && format.serde != Serde::LazyBinary),
         skips_blanks_(checks_ && format.columns.size() > 1),
         spaces_are_blank_(!FieldDelimiter(format).starts_with(' ')),
         blocks_(format.Count("skip.header.line.count", 0),

@@ -1,5 +1,6 @@
 #include "formats/text/record_reader.h"
 
+#include "formats/binary/lazy_binary.h"
 #include "formats/sequence/sequence_file.h"
 #include "formats/text/delimited_syntax.h"
 #include "formats/text/line_source.h"
@@ -78,6 +79,8 @@ std::unique_ptr<RecordDecoder> MakeDecoder(const FileFormat& format, size_t widt
       return MakeRegexDecoder(format, width);
     case Serde::Json:
       return MakeJsonDecoder(format, width);
+    case Serde::LazyBinary:
+      return MakeLazyBinaryDecoder(format, width);
     default:
       return MakeDelimitedDecoder(format, width);
   }
@@ -90,7 +93,11 @@ std::unique_ptr<SplitReader> MakeRecordReader(const FileFormat& format, size_t w
     return std::make_unique<RecordReader>(MakeLineSource(format, *delimiter),
                                           MakePrecutDecoder(format));
   }
-  std::unique_ptr<RecordSource> source = MakeSource(format);
+  return MakeRecordReader(format, width, MakeSource(format));
+}
+
+std::unique_ptr<SplitReader> MakeRecordReader(const FileFormat& format, size_t width,
+                                              std::unique_ptr<RecordSource> source) {
   if (const std::optional<Charset> charset = EncodingOf(format); charset && width > 0) {
     source = std::make_unique<TranscodingSource>(std::move(source), *charset);
   }

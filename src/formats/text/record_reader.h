@@ -1,12 +1,14 @@
 #pragma once
 
-#include "formats/file_format.h"
-#include "formats/reader.h"
+#include "formats/text/records.h"
 
 namespace skep {
 
 // A reader for text files or SequenceFiles, of which only the first `width` columns are read. The
 // format outlives it.
 std::unique_ptr<SplitReader> MakeRecordReader(const FileFormat& format, size_t width);
+// The same for whole records from anywhere.
+std::unique_ptr<SplitReader> MakeRecordReader(const FileFormat& format, size_t width,
+                                              std::unique_ptr<RecordSource> source);
 
 }  // namespace skep

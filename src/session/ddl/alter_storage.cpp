@@ -16,17 +16,24 @@ namespace {
 
 // Text is left alone: writing it again would lose whatever did not parse.
 bool CanMergeFiles(const Storage& storage) {
-  return storage.format.serde == serde::kOrc || storage.format.serde == serde::kParquet;
+  return storage.format.serde == serde::kOrc || storage.format.serde == serde::kParquet ||
+         storage.format.input_format == input_format::kRcFile;
 }
 
-void MergeFiles(FileGroup group, Alteration& change) {
+// Returns the storage that the group's files then have.
+std::shared_ptr<const Storage> MergeFiles(FileGroup group, bool refuse_text, Alteration& change) {
+  const bool can_merge = CanMergeFiles(*group.storage);
+  if (!can_merge && refuse_text) {
+    throw Error(ErrorCode{30033}, "CONCATENATE merges only ORC, Parquet and RCFile files",
+                change.statement.span, "INSERT OVERWRITE the table from itself instead");
+  }
   const size_t least = std::max(group.storage->bucketing.count, 1);
-  if (group.files.size() <= least) return;
+  if (!can_merge || group.files.size() <= least) return group.storage;
   const std::string folder = change.LocalPath(group.location);
-  Storage storage = *group.storage;
-  storage.columns = change.table.storage.columns;
+  auto storage = WithColumnsOf(change.table, *group.storage);
   for (const DataFile& file : group.files) change.commit.Discard(file.path);
-  PublishRewritten(std::move(group), change.table, storage, folder, change.commit, change.context);
+  PublishRewritten(std::move(group), change.table, *storage, folder, change.commit, change.context);
+  return storage;
 }
 
 void MergeAllFiles(Alteration& change, bool refuse_text) {
@@ -35,22 +42,14 @@ void MergeAllFiles(Alteration& change, bool refuse_text) {
   if (table.kind != TableKind::Managed) {
     throw Error(ErrorCode{30034}, "only the files of a managed table can be merged", span);
   }
-  std::vector<FileGroup> groups;
-  if (table.partition_columns.empty()) groups.push_back(FilesOf(table, change.context));
+  if (table.partition_columns.empty())
+    MergeFiles(FilesOf(table, change.context), refuse_text, change);
   if (!change.NamesPartitions()) change.partitions = change.context.catalog().Partitions(table);
   for (Partition& partition : change.partitions) {
-    groups.push_back(FilesOf(partition, change.context));
+    partition.storage = MergeFiles(FilesOf(partition, change.context), refuse_text, change);
     ForgetStatistics(partition.properties);
   }
   ForgetStatistics(change.table.properties);
-  for (FileGroup& group : groups) {
-    if (CanMergeFiles(*group.storage)) {
-      MergeFiles(std::move(group), change);
-    } else if (refuse_text) {
-      throw Error(ErrorCode{30033}, "CONCATENATE merges only ORC and Parquet files", span,
-                  "INSERT OVERWRITE the table from itself instead");
-    }
-  }
 }
 
 }  // namespace
@@ -73,7 +72,8 @@ void Alter(const ast::alter::SetFileFormat& set, Alteration& change) {
   change.EditStorage([&](Storage& storage) {
     const bool keeps_serde = set.format.name.empty() && set.serde.empty();
     const ast::RowFormat rows{.serde = keeps_serde ? storage.format.serde : set.serde};
-    storage.format = ApplyFormatClauses(storage.format, rows, set.format);
+    storage.format =
+        ApplyFormatClauses(storage.format, rows, set.format, change.context.settings());
   });
 }
 

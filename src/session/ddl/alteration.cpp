@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/strings.h"
+#include "session/ddl/avro_columns.h"
 #include "session/ddl/locked_table.h"
 #include "session/ddl/partition_spec.h"
 #include "session/ddl/table_shape.h"
@@ -93,6 +94,10 @@ void Run(const ast::AlterTable& alter, Context& context) {
   if (change.NamesPartitions())
     change.partitions = RequirePartitions(alter.partition, *table, context);
   std::visit([&](const auto& action) { Alter(action, change); }, alter.action);
+  if (IsOneOf<SetProperties, UnsetProperties, SetSerde, UnsetSerdeProperties, SetFileFormat,
+              AddColumns, ChangeColumn, Touch>(alter.action)) {
+    AdoptAvroColumns(change.table, context);
+  }
   StampChanged(change.table.properties);
 
   context.CheckInterrupt();

@@ -5,6 +5,7 @@
 #include "base/format.h"
 #include "base/strings.h"
 #include "catalog/storage_formats.h"
+#include "session/ddl/avro_columns.h"
 #include "session/ddl/constraints.h"
 #include "session/ddl/existing_files.h"
 #include "session/ddl/locked_table.h"
@@ -25,7 +26,8 @@ namespace {
 StorageFormat DefaultFormat(bool external, const Settings& settings) {
   const std::string_view managed = settings.Text("hive.default.fileformat.managed");
   const bool use_managed = !external && !EqualsIgnoringCase(managed, "none");
-  return NamedFormat(use_managed ? managed : settings.Text("hive.default.fileformat"), {});
+  return NamedFormat(use_managed ? managed : settings.Text("hive.default.fileformat"), {},
+                     settings);
 }
 
 Properties DefaultProperties(const Settings& settings) {
@@ -51,8 +53,8 @@ void CopyDefinition(const Table& model, Table& table, const Settings& settings) 
       Split(settings.Text("hive.ddl.createtablelike.properties.whitelist"), ',');
   for (const auto& [key, value] : model.properties) {
     if (key == "bucketing_version" || key.starts_with("serialization.") ||
-        key.ends_with(".delim") || key.starts_with("orc.") || key.starts_with("parquet.") ||
-        key == "timestamp.formats" || key == "input.regex" ||
+        key.ends_with(".delim") || key.starts_with("avro.schema.") || key.starts_with("orc.") ||
+        key.starts_with("parquet.") || key == "timestamp.formats" || key == "input.regex" ||
         std::ranges::find(listed, key) != listed.end()) {
       table.properties[key] = value;
     }
@@ -97,10 +99,6 @@ PlanPtr AdoptQuery(const ast::CreateTable& create, Table& table, Context& contex
 
 void RequireColumns(const ast::CreateTable& create, const Table& table) {
   if (!table.storage.columns.empty()) return;
-  if (table.storage.format.serde == serde::kAvro) {
-    throw Error(ErrorCode::Unsupported, "skep cannot take a table's columns from an Avro schema",
-                create.table.span);
-  }
   throw Error(ErrorCode{10043}, "a table needs at least one column besides its partition columns",
               create.table.span);
 }
@@ -121,6 +119,8 @@ void CheckRegexTable(const Table& table) {
 
 // Everything but the columns and the format, which must be there already.
 void Complete(const ast::CreateTable& create, Table& table, Context& context) {
+  for (const auto& [key, value] : create.properties) table.properties[key] = value;
+  AdoptAvroColumns(table, context);
   RequireColumns(create, table);
   SettleColumns(table.storage, table.partition_columns);
   if (create.buckets) table.storage.bucketing = ToBucketing(*create.buckets, table.storage.columns);
@@ -130,7 +130,6 @@ void Complete(const ast::CreateTable& create, Table& table, Context& context) {
                 create.table.span);
   }
 
-  for (const auto& [key, value] : create.properties) table.properties[key] = value;
   CheckRegexTable(table);
   if (create.comment) table.properties["comment"] = *create.comment;
   if (create.external || HasFlag(table, "EXTERNAL")) {
@@ -168,7 +167,7 @@ PlanPtr Define(const ast::CreateTable& create, Table& table, Context& context) {
     table.partition_columns = ToFields(create.partition_columns);
   }
   table.storage.format =
-      ApplyFormatClauses(table.storage.format, create.row_format, create.file_format);
+      ApplyFormatClauses(table.storage.format, create.row_format, create.file_format, settings);
   Complete(create, table, context);
   return rows;
 }

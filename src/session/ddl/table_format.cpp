@@ -30,8 +30,13 @@ void CheckFormatClass(const std::string& name, std::string_view role) {
 
 }  // namespace
 
-StorageFormat NamedFormat(std::string_view name, Span span) {
-  if (auto format = FindStorageFormat(name)) return *format;
+StorageFormat NamedFormat(std::string_view name, Span span, const Settings& settings) {
+  if (auto format = FindStorageFormat(name)) {
+    if (format->serde == serde::kLazySimple) format->serde = settings.Text("hive.default.serde");
+    if (format->input_format == input_format::kRcFile)
+      format->serde = settings.Text("hive.default.rcfile.serde");
+    return *format;
+  }
   const std::vector<std::string> names = StorageFormatNames();
   const std::string guess = DidYouMean(Upper(name), names);
   throw Error(ErrorCode::Semantic, "unknown file format " + Quoted(name), span,
@@ -39,13 +44,15 @@ StorageFormat NamedFormat(std::string_view name, Span span) {
 }
 
 StorageFormat ApplyFormatClauses(StorageFormat fallback, const std::optional<ast::RowFormat>& rows,
-                                 const std::optional<ast::FileFormat>& files) {
+                                 const std::optional<ast::FileFormat>& files,
+                                 const Settings& settings) {
   StorageFormat format = std::move(fallback);
   if (files) {
     Properties kept = std::move(format.serde_properties);
-    format = files->name.empty() ? StorageFormat{serde::kLazySimple, files->input_format,
-                                                 HiveOutputFormat(files->output_format)}
-                                 : NamedFormat(files->name, files->span);
+    format = files->name.empty()
+                 ? StorageFormat{std::string(settings.Text("hive.default.serde")),
+                                 files->input_format, HiveOutputFormat(files->output_format)}
+                 : NamedFormat(files->name, files->span, settings);
     format.serde_properties = std::move(kept);
   }
   if (rows) ApplyRowFormat(*rows, format);
@@ -55,7 +62,7 @@ StorageFormat ApplyFormatClauses(StorageFormat fallback, const std::optional<ast
 }
 
 void CheckClasses(const StorageFormat& format) {
-  // A table in one of Hive's formats that skep lacks can be declared, though not read or written.
+  // A table in a format that skep lacks can be declared, though not read or written.
   CheckFormatClass(format.input_format, "InputFormat");
   CheckFormatClass(format.output_format, "OutputFormat");
   if (!IsHiveSerde(format.serde)) CheckWritable(format);

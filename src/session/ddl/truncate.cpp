@@ -1,11 +1,42 @@
+#include <algorithm>
+
 #include "base/format.h"
 #include "base/strings.h"
+#include "catalog/storage_formats.h"
 #include "session/ddl/locked_table.h"
 #include "session/ddl/partition_spec.h"
 #include "session/ddl/statistics.h"
+#include "session/ddl/table_shape.h"
 #include "session/handlers.h"
+#include "session/write/staged_rows.h"
+#include "session/write/table_plans.h"
 
 namespace skep {
+namespace {
+
+void CheckTruncatedColumns(const ast::Truncate& truncate, const Table& table) {
+  const std::vector<std::string>& keys = table.storage.bucketing.columns;
+  for (const ast::Name& column : truncate.columns) {
+    RequireColumn(table.storage.columns, column);
+    if (std::ranges::find(keys, column.text) == keys.end()) continue;
+    throw Error(ErrorCode{10240},
+                Format("the table's buckets need the column {}", Quoted(column.text)), column.span);
+  }
+}
+
+void TruncateColumns(const ast::Truncate& truncate, const Table& table, FileGroup group,
+                     Commit& commit, Context& context) {
+  const std::string folder = context.warehouse().LocalPath(group.location);
+  const auto storage = WithColumnsOf(table, *group.storage);
+  if (storage->format.input_format != input_format::kRcFile) {
+    throw Error(ErrorCode{10238}, "TRUNCATE ... COLUMNS is only for RCFile tables",
+                truncate.columns.front().span, "use UPDATE to set the columns to NULL");
+  }
+  for (const DataFile& file : group.files) commit.Discard(file.path);
+  PublishRewritten(std::move(group), table, *storage, folder, commit, context, truncate.columns);
+}
+
+}  // namespace
 
 void Run(const ast::Truncate& truncate, Context& context) {
   const LockedTable target(truncate.table, context);
@@ -18,22 +49,28 @@ void Run(const ast::Truncate& truncate, Context& context) {
                 truncate.table.span,
                 is_view ? "" : "set its property 'external.table.purge' to 'true' to allow it");
   }
-  if (!truncate.columns.empty()) {
-    throw Error(ErrorCode::Unsupported, "TRUNCATE ... COLUMNS needs RCFile, which skep lacks",
-                truncate.columns.front().span, "use UPDATE to set the columns to NULL");
-  }
+  CheckTruncatedColumns(truncate, table);
 
   Warehouse& warehouse = context.warehouse();
   Commit commit(warehouse, context.settings(), "TRUNCATE TABLE " + table.FullName());
   if (HasFlag(table, "auto.purge")) commit.SkipTrash();
   std::vector<Partition> partitions = RequirePartitions(truncate.partition, table, context);
   for (Partition& partition : partitions) {
-    commit.Clear(warehouse.LocalPath(partition.location));
+    if (truncate.columns.empty()) {
+      commit.Clear(warehouse.LocalPath(partition.location));
+    } else {
+      TruncateColumns(truncate, table, FilesOf(partition, context), commit, context);
+      partition.storage = WithColumnsOf(table, *partition.storage);
+    }
     ForgetStatistics(partition.properties);
   }
   if (table.partition_columns.empty()) {
     GuardFolder(table, context);
-    commit.Clear(warehouse.LocalPath(table.storage.location));
+    if (truncate.columns.empty()) {
+      commit.Clear(warehouse.LocalPath(table.storage.location));
+    } else {
+      TruncateColumns(truncate, table, FilesOf(table, context), commit, context);
+    }
   }
   ForgetStatistics(table.properties);
   commit.Apply([&](TrashId) {

@@ -83,7 +83,7 @@ class InsertStatement {
       throw Error(ErrorCode{10087}, "two branches write to " + folder, branch.span);
     }
 
-    const Table layout = DirectoryLayout(target, branch.query.plan->output);
+    const Table layout = DirectoryLayout(target, branch.query.plan->output, context_.settings());
     writer_.AddDirectory(folder, layout.storage, FitToTable(branch.query.plan, layout, context_));
     GuardTables(folder, branch.span, context_);
     records_.emplace_back([&, location] { RecordDirectory(location, branch.query, context_); });

@@ -38,7 +38,13 @@ void RowWriter::AddDirectory(std::string folder, Storage storage, PlanPtr rows) 
 
 void RowWriter::PublishTable(Output& output) {
   context_.Inform("Loading data to table " + output.table->FullName());
-  for (const WrittenPartition& written : output.staged.Finish()) {
+  const std::vector<WrittenPartition> partitions = output.staged.Finish();
+  if (partitions.empty() && context_.settings().Flag("hive.error.on.empty.partition")) {
+    throw Error(ErrorCode::Execution,
+                "the insert has no rows for any partition of " + output.table->FullName(), {},
+                "hive.error.on.empty.partition forbids that");
+  }
+  for (const WrittenPartition& written : partitions) {
     PartitionValues values = output.static_partition;
     values.insert(values.end(), written.values.begin(), written.values.end());
     const std::string name = PartitionName(output.table->partition_columns, values);

@@ -1,6 +1,8 @@
 #include "session/write/staged_rows.h"
 
 #include "formats/file_format.h"
+#include "plan/plan_walk.h"
+#include "session/ddl/table_shape.h"
 #include "session/write/table_plans.h"
 #include "storage/paths.h"
 #include "storage/scratch.h"
@@ -64,10 +66,22 @@ void StagedRows::Publish(const WrittenPartition& written, const std::string& fol
   }
 }
 
+std::shared_ptr<const Storage> WithColumnsOf(const Table& table, Storage storage) {
+  storage.columns = table.storage.columns;
+  return std::make_shared<const Storage>(std::move(storage));
+}
+
 void PublishRewritten(FileGroup files, const Table& table, const Storage& storage,
-                      const std::string& folder, Commit& commit, Context& context) {
-  const PlanPtr rows =
-      ScanDataColumns(std::make_shared<const Table>(table), context.analyzer().ids);
+                      const std::string& folder, Commit& commit, Context& context,
+                      std::span<const ast::Name> emptied) {
+  ColumnIds& ids = context.analyzer().ids;
+  const PlanPtr stored = ScanDataColumns(std::make_shared<const Table>(table), ids);
+  std::vector<ExprPtr> values = RefsTo(stored->output);
+  for (const ast::Name& name : emptied) {
+    ExprPtr& value = values[RequireColumn(table.storage.columns, name)];
+    value = MakeLiteral({}, value->type);
+  }
+  const PlanPtr rows = MakeProject(stored, std::move(values), ids);
   StagedRows staged({.storage = storage, .table_properties = table.properties}, folder, commit,
                     context);
   GivenFiles given(std::move(files));

@@ -29,8 +29,13 @@ class StagedRows {
   std::unique_ptr<TableSink> sink_;
 };
 
-// Reads files and publishes their rows into a local folder, written as `storage` says.
+// The same storage with the table's present columns, in which PublishRewritten gives its rows.
+std::shared_ptr<const Storage> WithColumnsOf(const Table& table, Storage storage);
+
+// Reads files and publishes their rows into a local folder, written as `storage` says. The
+// columns that `emptied` names become NULL.
 void PublishRewritten(FileGroup files, const Table& table, const Storage& storage,
-                      const std::string& folder, Commit& commit, Context& context);
+                      const std::string& folder, Commit& commit, Context& context,
+                      std::span<const ast::Name> emptied = {});
 
 }  // namespace skep

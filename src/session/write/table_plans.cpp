@@ -49,9 +49,11 @@ PlanPtr FitToTable(PlanPtr rows, const Table& table, Context& context) {
                       table.storage);
 }
 
-Table DirectoryLayout(const ast::DirectoryTarget& target, const Schema& rows) {
+Table DirectoryLayout(const ast::DirectoryTarget& target, const Schema& rows,
+                      const Settings& settings) {
   Table layout;
-  layout.storage.format = ApplyFormatClauses(TextFormat(), target.row_format, target.file_format);
+  layout.storage.format =
+      ApplyFormatClauses(TextFormat(), target.row_format, target.file_format, settings);
   std::vector<Field>& columns = layout.storage.columns;
   for (const PlanColumn& column : rows) {
     const bool as_text =

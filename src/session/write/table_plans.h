@@ -29,6 +29,7 @@ PlanPtr SortForTable(PlanPtr rows, const Storage& storage);
 // Casts the columns to the table's, partition columns included, and sorts.
 PlanPtr FitToTable(PlanPtr rows, const Table& table, Context& context);
 // The table as which INSERT OVERWRITE DIRECTORY writes these rows.
-Table DirectoryLayout(const ast::DirectoryTarget& target, const Schema& rows);
+Table DirectoryLayout(const ast::DirectoryTarget& target, const Schema& rows,
+                      const Settings& settings);
 
 }  // namespace skep
