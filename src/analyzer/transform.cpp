@@ -6,16 +6,22 @@
 #include "analyzer/row_format.h"
 #include "base/confinement.h"
 #include "base/format.h"
+#include "base/settings.h"
 #include "base/strings.h"
 #include "catalog/storage_formats.h"
 
 namespace skep {
 namespace {
 
-// A script's fields are separated by tabs, unless there is a ROW FORMAT.
-StorageFormat ScriptFormat(const std::optional<ast::RowFormat>& clause) {
+// Without a ROW FORMAT, a script's fields are separated by tabs, and go through this serde.
+StorageFormat ScriptFormat(const std::optional<ast::RowFormat>& clause, const char* usual_serde,
+                           const Settings& settings) {
+  // Escaping turns ^A into a tab.
+  const char* separator = settings.Flag("hive.transform.escape.input") ? "\1" : "\t";
   StorageFormat format = TextFormat();
-  ApplyRowFormat(clause.value_or(ast::RowFormat{.fields_terminator = "\t"}), format);
+  ApplyRowFormat(
+      clause.value_or(ast::RowFormat{.serde = usual_serde, .fields_terminator = separator}),
+      format);
   return format;
 }
 
@@ -47,10 +53,12 @@ QueryResult PlanTransform(const ast::Transform& transform, PlanPtr input,
     output.push_back(analysis.NewColumn(type, name.text));
     result.columns.push_back({name.text, name.text});
   }
-  result.plan =
-      MakePlan(Transform{transform.command, ScriptFormat(transform.input_format),
-                         ScriptFormat(transform.output_format), transform.columns.empty()},
-               {std::move(input)}, std::move(output));
+  result.plan = MakePlan(
+      Transform{transform.command,
+                ScriptFormat(transform.input_format, serde::kDelimitedJson, analysis.settings()),
+                ScriptFormat(transform.output_format, serde::kLazySimple, analysis.settings()),
+                transform.columns.empty()},
+      {std::move(input)}, std::move(output));
   return result;
 }
 

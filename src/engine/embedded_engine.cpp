@@ -8,7 +8,6 @@
 #include "engine/duckdb/database.h"
 #include "engine/pipeline.h"
 #include "engine/row_estimates.h"
-#include "engine/transform.h"
 #include "formats/columnar/module.h"
 #include "plan/plan_walk.h"
 
@@ -60,7 +59,8 @@ class EmbeddedEngine final : public Engine, private ParquetShortcut {
       database_.reset();
       limits_ = std::move(limits);
     }
-    return {context, cancelled_, limits_.threads, this, estimates_};
+    return {context, cancelled_, limits_.threads,
+            this,    estimates_, std::bind_front(&EmbeddedEngine::Deliver, this)};
   }
 
   std::unique_ptr<SplitReader> MakeReader(ColumnarScan scan) override {
@@ -72,13 +72,13 @@ class EmbeddedEngine final : public Engine, private ParquetShortcut {
     std::vector<PlanPtr> plans;
     for (const Delivery& delivery : deliveries) plans.push_back(delivery.plan);
     for (const PlanPtr& input : SharedInputs(plans)) {
-      const auto program = Compile(RunTransforms(input, execution), shared_, execution);
+      const auto program = Compile(input, shared_, execution);
       const std::string table = Format("shared{}", shared_.size());
       database().Store(*program, table);
       shared_.emplace(input, table);
     }
     for (const Delivery& delivery : deliveries) {
-      Deliver(RunTransforms(delivery.plan, execution), *delivery.sink, execution);
+      Deliver(delivery.plan, *delivery.sink, execution);
     }
   }
 
@@ -89,22 +89,9 @@ class EmbeddedEngine final : public Engine, private ParquetShortcut {
     database().Deliver(*program, plan->output, sink);
   }
 
-  PlanPtr RunTransforms(const PlanPtr& plan, const Execution& execution) {
-    return RewriteBottomUp(plan, [&](const PlanPtr& node) {
-      if (node->As<Transform>() == nullptr) return node;
-      spools_.push_back(Format("{}/transform{}", scratch_folder_, spools_.size()));
-      return RunTransform(
-          *node, spools_.back(), execution,
-          [&](const PlanPtr& input, RowSink& sink) { Deliver(input, sink, execution); });
-    });
-  }
-
   void CleanUp() {
     estimates_.Clear();
     for (const auto& [plan, table] : std::exchange(shared_, {})) database().Drop(table);
-    std::error_code ignored;  // The next process clears what is left.
-    for (const std::string& spool : std::exchange(spools_, {}))
-      std::filesystem::remove_all(spool, ignored);
   }
 
   EmbeddedDatabase& database() {
@@ -123,7 +110,6 @@ class EmbeddedEngine final : public Engine, private ParquetShortcut {
   std::atomic<bool> cancelled_ = false;
   RowEstimates estimates_;
   SharedTables shared_;
-  std::vector<std::string> spools_;
 };
 
 }  // namespace

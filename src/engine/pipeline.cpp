@@ -127,7 +127,7 @@ bool TryRunPipeline(const PlanPtr& plan, RowSink& sink, const Execution& executi
   bool has_limit = false;
   bool filters_before_limit = false;
   PlanPtr leaf = plan;
-  for (; !leaf->inputs.empty(); leaf = leaf->inputs[0]) {
+  for (; !IsSource(*leaf); leaf = leaf->inputs[0]) {
     if (HasSubquery(*leaf) || !(leaf->As<Filter>() || leaf->As<Project>() || leaf->As<Limit>())) {
       return false;
     }

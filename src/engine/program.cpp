@@ -73,7 +73,7 @@ class PlanPrinter {
  private:
   // What follows FROM.
   std::string From(const PlanPtr& plan) {
-    if (plan->inputs.empty()) {
+    if (IsSource(*plan)) {
       const RowEstimate estimate = execution_.estimates.Of(plan, execution_, has_several_sources_);
       program_.sources.push_back({MakeSource(plan, execution_), plan->output, estimate});
       const std::string scan = Format("skep_scan({0}) AS s{0}", program_.sources.size() - 1);
@@ -236,8 +236,8 @@ class PlanPrinter {
     return Format("SELECT {} FROM {}", SelectList(items), shared_.at(input));
   }
 
-  static std::string Select(const Transform&, const PlanPtr&) {
-    throw Error(ErrorCode::Internal, "TRANSFORM must be run before the query that reads it");
+  std::string Select(const Transform&, const PlanPtr& plan) {
+    return Format("SELECT {} FROM {}", SelectList(Names(plan->output)), From(plan));
   }
 
   Program& program_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <memory>
 
 #include "engine/engine.h"
@@ -22,7 +23,7 @@ class RowCursor {
   virtual void Narrow(Selection rows) = 0;
 };
 
-// The rows of a Scan or Values node, in parts that threads can read side by side.
+// The rows of a Scan, Values or Transform node, in parts that threads can read side by side.
 class RowSource {
  public:
   virtual ~RowSource() = default;
@@ -43,6 +44,8 @@ struct Execution {
   size_t threads;
   ParquetShortcut* parquet;
   RowEstimates& estimates;
+  // Runs another plan of the statement, beside those that are running.
+  std::function<void(const PlanPtr&, RowSink&, const Execution&)> deliver;
 
   void CheckCancelled() const {
     if (cancelled.load(std::memory_order_relaxed)) throw Error(ErrorCode::Execution, "interrupted");
@@ -51,8 +54,15 @@ struct Execution {
 
 std::unique_ptr<RowSource> MakeTableSource(PlanPtr scan, const Execution& execution);
 std::unique_ptr<RowSource> MakeValuesSource(PlanPtr values);
+std::unique_ptr<RowSource> MakeScriptSource(PlanPtr transform, const Execution& execution);
+
+// A Transform runs its own input.
+inline bool IsSource(const Plan& plan) {
+  return plan.inputs.empty() || plan.As<Transform>() != nullptr;
+}
 
 inline std::unique_ptr<RowSource> MakeSource(const PlanPtr& leaf, const Execution& execution) {
+  if (leaf->As<Transform>() != nullptr) return MakeScriptSource(leaf, execution);
   return leaf->As<Scan>() != nullptr ? MakeTableSource(leaf, execution) : MakeValuesSource(leaf);
 }
 

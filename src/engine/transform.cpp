@@ -1,161 +1,283 @@
-#include "engine/transform.h"
+// TRANSFORM as a source of rows. A thread of its own runs the plan below it into the command's
+// input, while the plan above it reads the command's output. Each pipe holds back whoever is ahead.
 
 #include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
+#include <poll.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <cctype>
-#include <csignal>
-#include <filesystem>
+#include <thread>
 
-#include "base/format.h"
-#include "base/settings.h"
-#include "base/spark_settings.h"
-#include "formats/table_sink.h"
+#include "engine/first_failure.h"
+#include "engine/row_estimates.h"
+#include "engine/row_source.h"
+#include "engine/script_process.h"
+#include "engine/script_rows.h"
+#include "formats/text/line_blocks.h"
+#include "formats/text/record_buffer.h"
+#include "formats/text/record_reader.h"
+#include "types/time_zone.h"
 
 namespace skep {
 namespace {
 
-Storage StorageOf(const Schema& schema, StorageFormat format) {
-  Storage storage{.format = std::move(format)};
-  for (const PlanColumn& column : schema) {
-    storage.columns.push_back({Format("_col{}", storage.columns.size()), column.type});
+// How long a wait lasts before it looks for a reason to give up.
+constexpr int kPatienceMilliseconds = 20;
+constexpr int kPipeBytes = 256 << 10;
+
+struct Pipe {
+  Pipe() {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) throw SystemError("make", "a pipe");
+    reading = Descriptor(ends[0]);
+    writing = Descriptor(ends[1]);
+    fcntl(ends[1], F_SETPIPE_SZ, kPipeBytes);  // Only for speed, so it may fail.
   }
-  return storage;
+
+  Descriptor reading;
+  Descriptor writing;
+};
+
+// Waits for an event or for the other end to close, and returns which. `check` throws to give up.
+template <typename Check>
+int Await(const Descriptor& end, int16_t event, Check check) {
+  pollfd wanted{.fd = end.get(), .events = event};
+  do {
+    check();
+  } while (poll(&wanted, 1, kPatienceMilliseconds) <= 0);
+  return wanted.revents;
 }
 
-// Hive shows a script its settings, with `_` for every character that a shell would not take.
-std::vector<std::string> ScriptEnvironment(const ExecutionContext& context) {
-  std::vector<std::string> variables;
-  for (const auto& [key, value] : context.environment.settings->assigned()) {
-    std::string name = key;
-    std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
-    if (std::getenv(name.c_str()) == nullptr)
-      variables.push_back(name + "=" + ShownValue(key, value));
+// Runs a Transform's input into a pipe, and closes that once every row is in it.
+class Feeder final : private RowSink {
+ public:
+  Feeder(const Plan& transform, const Execution& outer)
+      : format_(ScriptInputFormat(transform, outer.context)),
+        execution_{outer.context, stopped_,   outer.threads,
+                   outer.parquet, estimates_, outer.deliver} {
+    fcntl(pipe_.writing.get(), F_SETFL, O_NONBLOCK);
+    thread_ = std::jthread([this, rows = transform.inputs[0], zone = TimeZone::Displayed()] {
+      TimeZone::SetDisplayed(zone);
+      try {
+        execution_.deliver(rows, *this, execution_);
+        pipe_.writing = Descriptor();
+      } catch (...) {
+        failure_.Record();
+      }
+    });
   }
-  for (char** variable = environ; *variable != nullptr; ++variable) {
-    variables.emplace_back(*variable);
-    if (variables.back().starts_with("PATH=") && !context.script_folder.empty()) {
-      variables.back() += ":" + context.script_folder;
-    }
-  }
-  return variables;
-}
+  ~Feeder() override { stopped_ = true; }
 
-// Hive runs no shell. It splits the command at spaces outside quotes, so a tab is an argument.
-std::vector<std::string> CommandWords(const std::string& command) {
-  std::vector<std::string> words;
-  bool in_word = false;
-  char quote = 0;
-  for (const char c : command) {
-    if (c == ' ' && quote == 0) {
-      in_word = false;
-      continue;
+  // It stays open here too, so that a command that stops reading causes no SIGPIPE.
+  const Descriptor& output() const { return pipe_.reading; }
+
+  void CheckHealthy() {
+    if (!failure_.happened()) return;
+    if (thread_.joinable()) thread_.join();
+    failure_.Rethrow();
+  }
+
+ private:
+  struct Lines final : Piece {
+    ByteBuffer text;
+  };
+
+  class LineLane final : public Lane {
+   public:
+    explicit LineLane(std::unique_ptr<RowEncoder> encoder) : encoder_(std::move(encoder)) {}
+
+    void Add(const Batch& batch) override {
+      encoder_->StartBatch(batch);
+      encoder_->Encode({.size = batch.rows}, text_);
     }
-    if (!std::exchange(in_word, true)) words.emplace_back();
-    if (c == quote) {
-      quote = 0;
-    } else if (quote == 0 && (c == '"' || c == '\'')) {
-      quote = c;
+    size_t BufferedBytes() const override { return text_.size(); }
+    std::unique_ptr<Piece> Cut() override {
+      if (text_.empty()) return nullptr;
+      auto lines = std::make_unique<Lines>();
+      lines->bytes = text_.size();
+      lines->text = std::exchange(text_, {});
+      return lines;
+    }
+
+   private:
+    std::unique_ptr<RowEncoder> encoder_;
+    ByteBuffer text_;
+  };
+
+  std::unique_ptr<Lane> OpenLane() override {
+    return std::make_unique<LineLane>(
+        MakeScriptEncoder(format_, EscapesScriptRows(execution_.context)));
+  }
+
+  void Append(std::unique_ptr<Piece> piece) override {
+    for (std::string_view rest = static_cast<Lines&>(*piece).text.view(); !rest.empty();) {
+      Await(pipe_.writing, POLLOUT, [&] { execution_.CheckCancelled(); });
+      const ssize_t count = write(pipe_.writing.get(), rest.data(), rest.size());
+      if (count < 0 && errno != EAGAIN && errno != EINTR) throw SystemError("write to", "a pipe");
+      rest.remove_prefix(std::max<ssize_t>(count, 0));
+    }
+  }
+
+  const FileFormat format_;
+  std::atomic<bool> stopped_ = false;
+  RowEstimates estimates_;
+  const Execution execution_;
+  Pipe pipe_;
+  FirstFailure failure_;
+  std::jthread thread_;
+};
+
+// The lines that the command prints, as soon as it prints them.
+class ScriptLines final : public RecordSource {
+ public:
+  ScriptLines(const Plan& plan, const Execution& execution) : plan_(plan), execution_(execution) {}
+
+  void Open(const FileSplit&) override {
+    feeder_.emplace(plan_, execution_);
+    // As in Hive, a command that would get no rows is not run.
+    if ((Await(feeder_->output(), POLLIN, [&] { Check(); }) & POLLIN) == 0) return;
+    Pipe pipe;
+    script_.emplace(plan_.As<Transform>()->command, feeder_->output(), pipe.writing,
+                    execution_.context);
+    output_ = std::move(pipe.reading);
+  }
+
+  Records Next() override {
+    batch_.Clear();
+    while (lines_.empty() && output_.is_open()) ReadLines();
+    const bool escapes = EscapesScriptRows(execution_.context);
+    for (std::string row; !lines_.empty() && !batch_.IsFull();) {
+      const std::string_view line = TakeLine(lines_);
+      if (escapes) UnescapeScriptRow(line, row);
+      batch_.Add(escapes ? row : line);
+    }
+    return batch_.records();
+  }
+
+  uint64_t Offset(size_t) const override { return 0; }
+
+ private:
+  void Check() {
+    execution_.CheckCancelled();
+    feeder_->CheckHealthy();
+  }
+
+  void ReadLines() {
+    text_.DropFront(std::exchange(whole_, 0));
+    if (text_.size() > kLongestRecord) {
+      throw Error(ErrorCode::Execution, "the TRANSFORM command printed a line over 1 GiB long");
+    }
+    Await(output_, POLLIN, [&] { Check(); });
+    const size_t earlier = text_.size();
+    const ssize_t count = read(output_.get(), text_.Room(kPipeBytes), kPipeBytes);
+    if (count < 0 && errno != EINTR) throw SystemError("read from", "a pipe");
+    text_.Advance(std::max<ssize_t>(count, 0));
+    if (count == 0) {
+      AwaitExit();
+      whole_ = text_.size();
     } else {
-      words.back() += c;
+      // A line feed may yet follow a carriage return at the very end.
+      std::string_view added = text_.view().substr(earlier);
+      if (added.ends_with('\r')) added.remove_suffix(1);
+      if (const size_t last = added.find_last_of("\r\n"); last != added.npos) {
+        whole_ = earlier + last + 1;
+      }
     }
+    lines_ = text_.view().substr(0, whole_);
   }
-  return words;
-}
 
-pid_t Spawn(const std::string& command, const std::string& input, const std::string& output,
-            const ExecutionContext& context) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, input.c_str(), O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output.c_str(), O_WRONLY | O_CREAT,
-                                   0600);
-  if (!context.script_folder.empty()) {
-    posix_spawn_file_actions_addchdir_np(&actions, context.script_folder.c_str());
+  void AwaitExit() {
+    output_ = Descriptor();
+    for (useconds_t pause = 100; !script_->HasSucceeded();
+         pause = std::min<useconds_t>(2 * pause, 1000 * kPatienceMilliseconds)) {
+      Check();
+      usleep(pause);
+    }
+    Check();
+    feeder_.reset();
   }
-  // In a process group of its own, so that a whole pipeline can be stopped, and with plain signals.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t signals;
-  sigemptyset(&signals);
-  posix_spawnattr_setsigmask(&attributes, &signals);
-  sigfillset(&signals);
-  posix_spawnattr_setsigdefault(&attributes, &signals);
-  posix_spawnattr_setflags(&attributes,
-                           POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 
-  std::vector<std::string> variables = ScriptEnvironment(context);
-  std::vector<char*> environment;
-  for (std::string& variable : variables) environment.push_back(variable.data());
-  environment.push_back(nullptr);
-  // The shell only finds the program, on the script's own PATH.
-  const std::vector<std::string> words = CommandWords(command);
-  std::vector<const char*> arguments = {"sh", "-c", R"(exec "$@")", "sh"};
-  for (const std::string& word : words) arguments.push_back(word.c_str());
-  arguments.push_back(nullptr);
-  pid_t process = 0;
-  errno = posix_spawn(&process, "/bin/sh", &actions, &attributes,
-                      const_cast<char**>(arguments.data()), environment.data());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (errno != 0) throw SystemError("run", command);
-  return process;
-}
+  const Plan& plan_;
+  const Execution& execution_;
+  std::optional<Feeder> feeder_;
+  std::optional<ScriptProcess> script_;
+  Descriptor output_;
+  ByteBuffer text_;
+  size_t whole_ = 0;        // How much of the text is whole lines.
+  std::string_view lines_;  // Those not yet taken.
+  RecordBuffer batch_;
+};
 
-void Await(pid_t process, const std::string& command, const Execution& execution) {
-  int status = 0;
-  for (useconds_t pause = 200; waitpid(process, &status, WNOHANG) == 0;
-       pause = std::min<useconds_t>(2 * pause, 20'000)) {
-    if (execution.cancelled) kill(-process, SIGKILL);
-    usleep(pause);
+class ScriptCursor final : public RowCursor {
+ public:
+  ScriptCursor(const Plan& plan, const Execution& execution)
+      : format_(ScriptOutputFormat(plan, execution.context)),
+        reader_(MakeRecordReader(format_, plan.output.size(),
+                                 std::make_unique<ScriptLines>(plan, execution))),
+        is_decoded_(plan.output.size()) {
+    for (const PlanColumn& column : plan.output) columns_.emplace_back(column.type);
   }
-  execution.CheckCancelled();
-  if (status == 0) return;
-  throw Error(ErrorCode::Execution,
-              Format("the TRANSFORM command '{}' {} {}", command,
-                     WIFEXITED(status) ? "exited with status" : "was killed by signal",
-                     WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status)));
-}
 
-PlanPtr ScanOf(const std::string& path, Storage storage, const Schema& output) {
-  Scan scan{.table = std::make_shared<const Table>(Table{.name = "TRANSFORM", .storage = storage})};
-  for (const PlanColumn& column : output)
-    scan.columns.push_back({.column = column, .index = scan.columns.size()});
-  FileGroup group{.storage = std::make_shared<const Storage>(std::move(storage)),
-                  .files = {{path, std::filesystem::file_size(path)}}};
-  scan.files = std::make_shared<const std::vector<FileGroup>>(1, std::move(group));
-  return MakePlan(std::move(scan), {}, output);
-}
+  void Open(size_t) override { reader_->Open({}); }
+
+  size_t Next() override {
+    rows_.resize(NamingOutput([&] { return reader_->NextBatch(); }));
+    for (uint32_t row = 0; row < rows_.size(); ++row) rows_[row] = row;
+    is_decoded_.assign(columns_.size(), false);
+    return rows_.size();
+  }
+
+  ColumnView Read(size_t index) override {
+    Column& column = columns_[index];
+    if (is_decoded_[index]) return column.View();
+    column.Reset(rows_.size());
+    NamingOutput([&] { reader_->ReadColumn(index, {rows_.data(), rows_.size()}, column); });
+    is_decoded_[index] = true;
+    return column.View();
+  }
+
+  void Narrow(Selection rows) override {
+    for (size_t i = 0; i < rows.size; ++i) rows_[i] = rows_[rows[i]];
+    rows_.resize(rows.size);
+    is_decoded_.assign(columns_.size(), false);
+  }
+
+ private:
+  template <typename Work>
+  static std::invoke_result_t<Work> NamingOutput(Work work) {
+    return NamingFile("read", "what the TRANSFORM command printed", work);
+  }
+
+  const FileFormat format_;
+  const std::unique_ptr<SplitReader> reader_;
+  std::vector<Column> columns_;
+  std::vector<bool> is_decoded_;
+  std::vector<uint32_t> rows_;
+};
+
+class ScriptSource final : public RowSource {
+ public:
+  ScriptSource(PlanPtr plan, const Execution& execution)
+      : plan_(std::move(plan)), execution_(execution) {}
+
+  size_t PartCount() const override { return 1; }
+  std::unique_ptr<RowCursor> OpenCursor(std::vector<ColumnBound>) const override {
+    return std::make_unique<ScriptCursor>(*plan_, execution_);
+  }
+  // Nothing tells how much a command will print. Taking it for large keeps it out of hash tables.
+  RowEstimate EstimateRows(bool) const override {
+    constexpr uint64_t kGuess = 10'000'000;
+    return {kGuess, kGuess};
+  }
+
+ private:
+  PlanPtr plan_;
+  const Execution& execution_;
+};
 
 }  // namespace
 
-PlanPtr RunTransform(const Plan& plan, const std::string& folder, const Execution& execution,
-                     const std::function<void(const PlanPtr&, RowSink&)>& deliver) {
-  const Transform& transform = *plan.As<Transform>();
-  std::filesystem::create_directories(folder);
-  // The session's settings for tables, such as compression, do not apply to a script's input.
-  Settings settings;
-  settings.Set("skep.text.checks", "false");
-  const std::unique_ptr<TableSink> sink =
-      MakeTableSink({.folder = folder,
-                     .storage = StorageOf(plan.inputs[0]->output, transform.input_format),
-                     .settings = &settings,
-                     .notify = execution.context.notify});
-  deliver(plan.inputs[0], *sink);
-  const std::vector<WrittenFile> files = sink->Finish().at(0).files;
-
-  const std::string output = folder + "/output";
-  const std::string input = files.empty() ? "/dev/null" : folder + "/" + files[0].name;
-  Await(Spawn(transform.command, input, output, execution.context), transform.command, execution);
-
-  StorageFormat format = transform.output_format;
-  if (transform.last_column_takes_rest) {
-    format.serde_properties["serialization.last.column.takes.rest"] = "true";
-  }
-  return ScanOf(output, StorageOf(plan.output, std::move(format)), plan.output);
+std::unique_ptr<RowSource> MakeScriptSource(PlanPtr transform, const Execution& execution) {
+  return std::make_unique<ScriptSource>(std::move(transform), execution);
 }
 
 }  // namespace skep

@@ -10,29 +10,16 @@ namespace skep {
 
 class Sequencer;
 
-// Outlives the database. Callbacks find the program here while their query is being bound.
-struct RunningProgram {
-  Program* program = nullptr;
-};
+// Callbacks find the program here while its query is being bound, on the thread that runs it.
+inline thread_local Program* running_program = nullptr;
 
-void RegisterScanFunction(duckdb::ExtensionLoader& loader, RunningProgram& running);
-void RegisterExpressionFunctions(duckdb::ExtensionLoader& loader, RunningProgram& running);
+void RegisterScanFunction(duckdb::ExtensionLoader& loader);
+void RegisterExpressionFunctions(duckdb::ExtensionLoader& loader);
 
 // The root of a query's physical plan, which gives its rows to the sequencer on all threads.
 duckdb::PhysicalOperator& AddCollector(duckdb::ClientContext& context,
                                        duckdb::PreparedStatementData& statement, Program& program,
                                        const Schema& columns, Sequencer& sequencer);
-
-// Attaches a RunningProgram to any kind of function.
-template <typename Info>
-struct ProgramInfo final : Info {
-  explicit ProgramInfo(RunningProgram& running) : running(running) {}
-  static Program& Of(const Info& info) {
-    return *static_cast<const ProgramInfo&>(info).running.program;
-  }
-
-  RunningProgram& running;
-};
 
 // What a bound call knows: its program, and its number there.
 struct ProgramPart final : duckdb::FunctionData {

@@ -6,6 +6,9 @@
 #include <duckdb/main/extension_helper.hpp>
 #include <duckdb/parallel/task_scheduler.hpp>
 
+#include <list>
+#include <mutex>
+
 #include "base/format.h"
 #include "engine/duckdb/allocator.h"
 #include "engine/duckdb/callbacks.h"
@@ -83,10 +86,23 @@ struct EmbeddedDatabase::State {
         database(Open(limits, spill_folder)),
         connection(database) {}
 
-  void Run(Program& program, const std::string& sql) {
-    running.program = &program;
-    ChooseGrouping(program);
-    const auto result = connection.Query(sql);
+  using Collector = decltype(duckdb::ClientConfig::get_result_collector);
+
+  // Each query has a connection of its own, since a TRANSFORM's input runs beside its reader.
+  void Run(Program& program, const std::string& sql, Collector collector) {
+    std::unique_lock lock(mutex);
+    if (busy.empty()) ChooseGrouping(program);
+    const auto own = busy.emplace(busy.end(), database);
+    lock.unlock();
+    duckdb::ClientConfig& config = duckdb::ClientConfig::GetConfig(*own->context);
+    config.max_expression_depth = SIZE_MAX / 2;  // The parser has a limit of its own.
+    config.get_result_collector = std::move(collector);
+    running_program = &program;
+    const auto result = own->Query(sql);
+    std::list<duckdb::Connection> finished;
+    lock.lock();
+    finished.splice(finished.end(), busy, own);
+    lock.unlock();
     program.failure.Rethrow();
     if (result->HasError()) throw Explain(result->GetErrorObject());
   }
@@ -99,14 +115,11 @@ struct EmbeddedDatabase::State {
     duckdb::TaskScheduler::GetScheduler(*database.instance).RelaunchThreads();
   }
 
-  duckdb::ClientConfig& config() const {
-    return duckdb::ClientConfig::GetConfig(*connection.context);
-  }
-
   bool has_memory_limit;
-  RunningProgram running;
   duckdb::DuckDB database;
   duckdb::Connection connection;
+  std::mutex mutex;
+  std::list<duckdb::Connection> busy;
 };
 
 EmbeddedDatabase::EmbeddedDatabase(const Limits& limits, const std::string& spill_folder)
@@ -115,32 +128,28 @@ EmbeddedDatabase::EmbeddedDatabase(const Limits& limits, const std::string& spil
   duckdb::ExtensionLoader loader(*state_->database.instance, "skep");
   state_->database.instance->config.optimizer_extensions.push_back(DenseJoinOptimizer());
   RegisterStorageFiles(*state_->database.instance);
-  RegisterScanFunction(loader, state_->running);
-  RegisterExpressionFunctions(loader, state_->running);
-  state_->config().max_expression_depth = SIZE_MAX / 2;  // The parser has a limit of its own.
+  RegisterScanFunction(loader);
+  RegisterExpressionFunctions(loader);
 }
 
 EmbeddedDatabase::~EmbeddedDatabase() = default;
 
 void EmbeddedDatabase::Deliver(Program& program, const Schema& columns, RowSink& sink) {
   Sequencer sequencer(sink);
-  state_->config().get_result_collector =
-      [&](duckdb::ClientContext& context,
-          duckdb::PreparedStatementData& statement) -> duckdb::PhysicalOperator& {
+  const auto collect = [&](duckdb::ClientContext& context,
+                           duckdb::PreparedStatementData& statement) -> duckdb::PhysicalOperator& {
     return AddCollector(context, statement, program, columns, sequencer);
   };
-  state_->Run(program, program.sql);
+  state_->Run(program, program.sql, collect);
   if (!sequencer.IsComplete())
     throw Error(ErrorCode::Internal, "a query ended with rows unwritten");
 }
 
 void EmbeddedDatabase::Store(Program& program, const std::string& table) {
-  state_->config().get_result_collector = nullptr;
-  state_->Run(program, Format("CREATE OR REPLACE TEMPORARY TABLE {} AS {}", table, program.sql));
+  state_->Run(program, Format("CREATE OR REPLACE TABLE {} AS {}", table, program.sql), nullptr);
 }
 
 void EmbeddedDatabase::Drop(const std::string& table) {
-  state_->config().get_result_collector = nullptr;
   state_->connection.Query("DROP TABLE IF EXISTS " + table);
 }
 
@@ -152,6 +161,9 @@ uint64_t EmbeddedDatabase::CountParquetRows(const DataFile& file) {
   return CountRowsInParquetFooter(*state_->connection.context, file);
 }
 
-void EmbeddedDatabase::Interrupt() { state_->connection.Interrupt(); }
+void EmbeddedDatabase::Interrupt() {
+  const std::scoped_lock lock(state_->mutex);
+  for (duckdb::Connection& connection : state_->busy) connection.Interrupt();
+}
 
 }  // namespace skep

@@ -20,7 +20,7 @@ class EmbeddedDatabase {
   EmbeddedDatabase(const Limits& limits, const std::string& spill_folder);
   ~EmbeddedDatabase();
 
-  // Runs the program's SQL, whose rows have these columns.
+  // Runs the program's SQL, whose rows have these columns. Several threads may each run one.
   void Deliver(Program& program, const Schema& columns, RowSink& sink);
   // Keeps its rows, in order, as a table.
   void Store(Program& program, const std::string& table);

@@ -93,16 +93,14 @@ void Compute(duckdb::DataChunk& args, duckdb::ExpressionState& expression, Vecto
   });
 }
 
-duckdb::ScalarFunction ComputeFunction(std::string name, RunningProgram& running) {
+duckdb::ScalarFunction ComputeFunction(std::string name) {
   duckdb::ScalarFunction function(std::move(name), {LogicalType::INTEGER}, LogicalType::ANY,
                                   Compute);
   function.varargs = LogicalType::ANY;
   function.null_handling = duckdb::FunctionNullHandling::SPECIAL_HANDLING;
-  function.function_info =
-      duckdb::make_shared_ptr<ProgramInfo<duckdb::ScalarFunctionInfo>>(running);
   function.bind = [](duckdb::ClientContext&, duckdb::ScalarFunction& bound,
                      Arguments& arguments) -> unique_ptr<duckdb::FunctionData> {
-    Program& program = ProgramInfo<duckdb::ScalarFunctionInfo>::Of(*bound.function_info);
+    Program& program = *running_program;
     const size_t number = NumberOf(arguments);
     const Program::Computation& computation = program.computations[number];
     program.Guard([&] { DeclareTypes(bound, InputTypes(computation), computation.expr->type); });
@@ -183,7 +181,7 @@ void Finalize(Vector& states, AggregateInputData& input, Vector& result, idx_t c
   });
 }
 
-duckdb::AggregateFunction AccumulateFunction(RunningProgram& running) {
+duckdb::AggregateFunction AccumulateFunction() {
   duckdb::AggregateFunction function(
       "skep_aggregate", {LogicalType::INTEGER}, LogicalType::ANY,
       [](const duckdb::AggregateFunction&) -> idx_t { return sizeof(void*); },
@@ -192,15 +190,13 @@ duckdb::AggregateFunction AccumulateFunction(RunningProgram& running) {
       },
       Update, Combine, Finalize, duckdb::FunctionNullHandling::SPECIAL_HANDLING);
   function.varargs = LogicalType::ANY;
-  function.function_info =
-      duckdb::make_shared_ptr<ProgramInfo<duckdb::AggregateFunctionInfo>>(running);
   function.destructor = [](Vector& states, AggregateInputData&, idx_t count) {
     Groups groups(states, count);
     for (size_t row = 0; row < count; ++row) delete std::exchange(groups[row], nullptr);
   };
   function.bind = [](duckdb::ClientContext&, duckdb::AggregateFunction& bound,
                      Arguments& arguments) -> unique_ptr<duckdb::FunctionData> {
-    Program& program = ProgramInfo<duckdb::AggregateFunctionInfo>::Of(*bound.function_info);
+    Program& program = *running_program;
     const size_t number = NumberOf(arguments);
     const Binding& binding = *program.aggregates[number];
     program.Guard([&] { DeclareTypes(bound, binding.params, binding.result); });
@@ -211,12 +207,12 @@ duckdb::AggregateFunction AccumulateFunction(RunningProgram& running) {
 
 }  // namespace
 
-void RegisterExpressionFunctions(duckdb::ExtensionLoader& loader, RunningProgram& running) {
-  loader.RegisterFunction(ComputeFunction("skep_compute", running));
-  duckdb::ScalarFunction changing = ComputeFunction("skep_compute_volatile", running);
+void RegisterExpressionFunctions(duckdb::ExtensionLoader& loader) {
+  loader.RegisterFunction(ComputeFunction("skep_compute"));
+  duckdb::ScalarFunction changing = ComputeFunction("skep_compute_volatile");
   changing.stability = duckdb::FunctionStability::VOLATILE;
   loader.RegisterFunction(std::move(changing));
-  loader.RegisterFunction(AccumulateFunction(running));
+  loader.RegisterFunction(AccumulateFunction());
 }
 
 }  // namespace skep

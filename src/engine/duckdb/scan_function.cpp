@@ -149,7 +149,7 @@ class ThreadState final : public duckdb::LocalTableFunctionState {
 unique_ptr<duckdb::FunctionData> Bind(ClientContext&, duckdb::TableFunctionBindInput& input,
                                       duckdb::vector<duckdb::LogicalType>& types,
                                       duckdb::vector<std::string>& names) {
-  Program& program = ProgramInfo<duckdb::TableFunctionInfo>::Of(*input.info);
+  Program& program = *running_program;
   auto part = make_uniq<ProgramPart>(program, input.inputs[0].GetValue<uint32_t>());
   for (const PlanColumn& column : SourceOf(*part).columns) {
     types.push_back(program.Guard([&] { return ToLogicalType(column.type); }));
@@ -183,7 +183,7 @@ unique_ptr<duckdb::BaseStatistics> Statistics(ClientContext&, const duckdb::Func
 
 }  // namespace
 
-void RegisterScanFunction(duckdb::ExtensionLoader& loader, RunningProgram& running) {
+void RegisterScanFunction(duckdb::ExtensionLoader& loader) {
   duckdb::TableFunction scan(
       "skep_scan", {duckdb::LogicalType::INTEGER},
       [](ClientContext&, duckdb::TableFunctionInput& input, duckdb::DataChunk& output) {
@@ -213,7 +213,6 @@ void RegisterScanFunction(duckdb::ExtensionLoader& loader, RunningProgram& runni
   scan.statistics = Statistics;
   scan.projection_pushdown = true;
   scan.filter_pushdown = true;
-  scan.function_info = duckdb::make_shared_ptr<ProgramInfo<duckdb::TableFunctionInfo>>(running);
   loader.RegisterFunction(std::move(scan));
 }
 
