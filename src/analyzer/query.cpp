@@ -1,5 +1,7 @@
 #include "analyzer/query.h"
 
+#include <unordered_set>
+
 #include "analyzer/named_query.h"
 #include "analyzer/source.h"
 #include "base/format.h"
@@ -53,9 +55,18 @@ Relation AsRelation(const QueryResult& query, const std::string& alias,
 
 AnalyzedQuery Publish(QueryResult query) {
   AnalyzedQuery published{.plan = std::move(query.plan)};
+  std::unordered_set<std::string> taken;
+  for (const OutputName& column : query.columns) {
+    if (!column.is_generated) taken.insert(column.name);
+  }
   for (OutputName& column : query.columns) {
-    published.view_names.push_back(column.is_generated ? Format("_c{}", published.names.size())
-                                                       : column.name);
+    // A view numbers an unnamed column by its place, or by the next that no alias has taken.
+    std::string name = column.name;
+    for (size_t number = published.names.size(); column.is_generated; ++number) {
+      name = Format("_c{}", number);
+      if (taken.insert(name).second) break;
+    }
+    published.view_names.push_back(std::move(name));
     published.names.push_back(std::move(column.name));
     published.headings.push_back(std::move(column.heading));
   }

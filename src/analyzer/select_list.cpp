@@ -4,6 +4,7 @@
 #include <cctype>
 #include <unordered_set>
 
+#include "analyzer/grouping.h"
 #include "base/format.h"
 #include "base/settings.h"
 #include "base/strings.h"
@@ -55,8 +56,40 @@ size_t CountWindowCalls(const ast::Expr& expr) {
   return count;
 }
 
+// The names and constants in an expression, each call before its arguments.
+void AppendWords(const ast::Expr& expr, std::string& words) {
+  const auto append = [&](std::string_view text) {
+    for (const char c : std::string(text) + ' ') {
+      const bool is_word = std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
+      if (is_word || (!words.empty() && words.back() != ' ')) words += is_word ? c : ' ';
+    }
+  };
+  if (const auto* call = expr.As<ast::Call>()) append(call->name.text);
+  if (const auto* column = expr.As<ast::ColumnName>()) append(column->name);
+  if (const auto* literal = expr.As<ast::Literal>()) append(literal->text);
+  if (const auto* op = expr.As<ast::Operator>()) append(op->name);
+  for (const ast::ExprPtr& arg : expr.args) AppendWords(*arg, words);
+  if (const auto* member = expr.As<ast::Member>()) append(member->name);
+}
+
+std::string GeneratedName(const ast::Expr& expr, size_t position, const Settings& settings) {
+  constexpr size_t kLongestPrefix = 20;
+  const auto* call = expr.As<ast::Call>();
+  const bool is_plain_call = call != nullptr && !call->distinct &&
+                             (expr.args.empty() || expr.args[0]->As<ast::Star>() == nullptr);
+  if (!(is_plain_call || expr.As<ast::Cast>() != nullptr) ||
+      !settings.Flag("hive.autogen.columnalias.prefix.includefuncname")) {
+    return Format("{}{}", Lower(settings.Text("hive.autogen.columnalias.prefix.label")), position);
+  }
+  std::string words;
+  AppendWords(expr, words);
+  words = Lower(Trim(words).substr(0, kLongestPrefix));
+  std::ranges::replace(words, ' ', '_');
+  return Format("{}_{}", words, position);
+}
+
 OutputName NameOf(const ast::SelectItem& item, size_t position, size_t earlier_windows,
-                  const Scope& scope) {
+                  const Clause& clause) {
   if (item.aliases.size() > 1) {
     throw Error(ErrorCode::Semantic, "only a table function can have several aliases",
                 item.aliases[1].span);
@@ -69,13 +102,18 @@ OutputName NameOf(const ast::SelectItem& item, size_t position, size_t earlier_w
   } else if (const auto* column = expr.As<ast::ColumnName>()) {
     name = column->name;
   } else if (const auto* member = expr.As<ast::Member>()) {
-    const std::string table = Qualifier(expr, scope);
+    std::string table = Qualifier(expr, clause.scope);
+    // Hive takes the struct in GROUP BY struct.member for a table.
+    if (const auto* whole = expr.args[0]->As<ast::ColumnName>();
+        whole != nullptr && clause.grouping != nullptr && clause.grouping->KeyWrittenAs(expr)) {
+      table = whole->name;
+    }
     return {member->name, table.empty() ? member->name : table + "." + member->name};
   } else if (call != nullptr && call->over) {
     name = Format("{}_window_{}", call->name.text, earlier_windows);
   } else {
-    name = Format("_c{}", position);
-    return {name, name, nullptr, true};
+    name = GeneratedName(expr, position, clause.analysis.settings());
+    return {name, name, nullptr, name.starts_with("_c")};
   }
   return {name, name};
 }
@@ -95,7 +133,7 @@ std::vector<SelectEntry> ExpandSelectList(const std::vector<ast::SelectItem>& it
     } else if (const std::string pattern = PatternOf(expr, clause); !pattern.empty()) {
       columns = MatchingColumns(pattern, expr, clause.scope);
     } else {
-      entries.push_back({&item, nullptr, NameOf(item, position, windows, clause.scope)});
+      entries.push_back({&item, nullptr, NameOf(item, position, windows, clause)});
       windows += CountWindowCalls(expr);
     }
     for (const ScopeColumn* column : columns) {
@@ -107,12 +145,15 @@ std::vector<SelectEntry> ExpandSelectList(const std::vector<ast::SelectItem>& it
 
 void NameCastsAfterColumns(std::vector<SelectEntry>& entries, const Scope& scope) {
   std::unordered_set<std::string> taken;
+  std::unordered_set<std::string> generated;
   for (const SelectEntry& entry : entries) {
     if (CountWindowCalls(*entry.item->expr) > 0) return;
     taken.insert(entry.name.name);
+    if (entry.name.is_generated) generated.insert(entry.name.name);
   }
   for (SelectEntry& entry : entries) {
-    if (!entry.name.is_generated) continue;
+    // An alias gives way too, if it is what another column is called for want of one.
+    if (!generated.contains(entry.name.name)) continue;
     const ast::Expr* expr = entry.item->expr.get();
     while (expr->As<ast::Cast>() != nullptr) expr = expr->args[0].get();
     std::string name;

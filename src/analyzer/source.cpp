@@ -15,6 +15,16 @@ void RefuseSample(const ast::TableSource& source) {
               source.sample->span);
 }
 
+// t('key'='value') reads the table as if it had these properties.
+TablePtr WithProperties(const TablePtr& table, const ast::PropertyList& properties) {
+  if (properties.empty()) return table;
+  auto copy = std::make_shared<Table>(*table);
+  for (const auto& [key, value] : properties) copy->properties[key] = value;
+  return copy;
+}
+
+}  // namespace
+
 Type WithLowerCaseMembers(const Type& type) {
   if (type.Is(TypeKind::Array)) return Type::Array(WithLowerCaseMembers(type.element()));
   if (type.Is(TypeKind::Map)) return Type::Map(type.key(), WithLowerCaseMembers(type.value()));
@@ -29,21 +39,10 @@ Type WithLowerCaseMembers(const Type& type) {
                                    : Type::Union({types.begin() + 1, types.end()});
 }
 
-// Only ORC and Parquet show the members of structs in the case that they were declared in.
 Type ScannedType(const Table& table, const Type& declared) {
   const std::string& name = table.storage.format.serde;
   return name == serde::kOrc || name == serde::kParquet ? declared : WithLowerCaseMembers(declared);
 }
-
-// t('key'='value') reads the table as if it had these properties.
-TablePtr WithProperties(const TablePtr& table, const ast::PropertyList& properties) {
-  if (properties.empty()) return table;
-  auto copy = std::make_shared<Table>(*table);
-  for (const auto& [key, value] : properties) copy->properties[key] = value;
-  return copy;
-}
-
-}  // namespace
 
 Relation PlanSource(const ast::Source& source, Analysis& analysis, const Clause* outer) {
   return std::visit(

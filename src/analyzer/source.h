@@ -11,6 +11,10 @@ inline constexpr char kOffsetColumn[] = "block__offset__inside__file";
 
 Relation PlanSource(const ast::Source& source, Analysis& analysis, const Clause* outer);
 
+Type WithLowerCaseMembers(const Type& type);
+// Only ORC and Parquet show the members of structs in the case that they were declared in.
+Type ScannedType(const Table& table, const Type& declared);
+
 TablePtr LookUpTable(const ast::TableName& name, const Analysis& analysis);
 Relation PlanTable(const ast::TableSource& source, Analysis& analysis);
 // Its columns are the data columns, the partition columns, and then the two virtual ones.

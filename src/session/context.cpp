@@ -9,7 +9,7 @@
 #include "session/java/lookup.h"
 #include "session/output/result_printer.h"
 #include "session/output/screen.h"
-#include "session/printed_constants.h"
+#include "session/printed_values.h"
 #include "session/receiver.h"
 #include "session/rehearsal.h"
 #include "session/result_sinks.h"
@@ -115,7 +115,8 @@ void Context::Print(const AnalyzedQuery& query) {
           console.receiver ? console.receiver->OpenRows(FieldsOf(*query.plan, names)) : nullptr) {
     return Execute({{query.plan, typed}}, Audience::Reader);
   }
-  const PlanPtr plan = TrimPrintedConstants(query.plan, analyzer().ids);
+  const PlanPtr plan = TrimPrintedConstants(
+      LowerPrintedMembers(query.plan, environment(), analyzer().ids), analyzer().ids);
   const auto printer = MakeResultPrinter(FieldsOf(*plan, ShortNames(query)), settings(), console);
   rows_printed_ = 0;
   WhileRead([&] {

@@ -48,6 +48,18 @@ QUERIES = [
     " UNION ALL SELECT <long> v FROM t WHERE <bool>) s GROUP BY v",
     "SELECT id, piece FROM t LATERAL VIEW OUTER explode(split(<text>, ',')) p AS piece"
     " WHERE <bool>",
+    "SELECT id, count(v) OVER w, min(v) OVER w, last_value(v, true) OVER w"
+    " FROM (SELECT id, <key> v FROM t) s"
+    " WINDOW w AS (ORDER BY id ROWS BETWEEN 3 PRECEDING AND 1 FOLLOWING)",
+    "SELECT id, sum(id) OVER (ORDER BY v DESC RANGE BETWEEN 2 PRECEDING AND CURRENT ROW),"
+    " cume_dist() OVER (ORDER BY v DESC) FROM (SELECT id, <few> v FROM t) s",
+    "SELECT a.id, b.id FROM (SELECT id, <money> k FROM t) a"
+    " RIGHT JOIN (SELECT id, <integer> k FROM t) b ON a.k <=> b.k",
+    "SELECT id FROM (SELECT id, <char> k FROM t) a"
+    " LEFT SEMI JOIN (SELECT <varchar> k FROM t WHERE <bool>) b ON a.k = b.k",
+    "SELECT <date> v FROM t WHERE <bool> UNION SELECT <date> v FROM t",
+    "SELECT TRANSFORM (id, <value>, array(<key>), map('k', <key>))"
+    " USING 'cat' AS (i, v, a, m) FROM t",
 ]
 
 

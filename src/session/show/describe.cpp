@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analyzer/source.h"
 #include "base/strings.h"
 #include "catalog/storage_formats.h"
 #include "session/ddl/names.h"
@@ -96,6 +97,7 @@ void Run(const ast::DescribeTable& describe, Context& context) {
     Table shape{.storage = subject.storage(),
                 .partition_columns = subject.table->partition_columns};
     column = FollowPath(AllColumns(shape), describe.path);
+    column->type = ScannedType(*subject.table, column->type);
   }
   context.PrintHeading("col_name\tdata_type\tcomment");
   if (column) return DescribeColumn(*column, describe.detail, context);

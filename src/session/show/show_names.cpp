@@ -5,6 +5,7 @@
 #include "base/format.h"
 #include "base/known_settings.h"
 #include "base/strings.h"
+#include "catalog/partition_name.h"
 #include "session/ddl/partition_spec.h"
 #include "session/ddl/table_shape.h"
 #include "session/handlers.h"
@@ -134,6 +135,9 @@ void Run(const ast::ShowPartitions& show, Context& context) {
   const PartitionMatcher matcher(show.partition, *table, context);
   std::vector<std::string> names = context.catalog().PartitionNames(*table);
   std::erase_if(names, [&](const std::string& name) { return !matcher.Matches(name); });
+  if (context.settings().Flag("hive.decode.partition.name")) {
+    for (std::string& name : names) name = UnescapePathName(name);
+  }
   PrintNames("partition", names, context);
 }
 

@@ -1,7 +1,12 @@
-#include "session/printed_constants.h"
+#include "session/printed_values.h"
 
 #include <algorithm>
 
+#include "analyzer/source.h"
+#include "base/settings.h"
+#include "base/strings.h"
+#include "functions/cast.h"
+#include "functions/registry.h"
 #include "plan/plan_walk.h"
 #include "types/decimal.h"
 
@@ -21,6 +26,13 @@ const Value* ConstantOf(const Plan& plan, ColumnId id) {
   return keeps_values ? ConstantOf(*plan.inputs[0], id) : nullptr;
 }
 
+bool IsFetched(const Plan& plan) {
+  if (plan.inputs.empty()) return true;
+  const bool is_simple =
+      plan.As<Project>() || plan.As<Filter>() || plan.As<Limit>() || plan.As<Generate>();
+  return is_simple && !HasSubquery(plan) && IsFetched(*plan.inputs[0]);
+}
+
 }  // namespace
 
 PlanPtr TrimPrintedConstants(const PlanPtr& query, ColumnIds& ids) {
@@ -33,6 +45,23 @@ PlanPtr TrimPrintedConstants(const PlanPtr& query, ColumnIds& ids) {
     const Decimal trimmed = Normalized({constant->integer(), scale});
     if (trimmed.scale == scale) continue;
     expr = MakeLiteral(Value::Integer(trimmed.unscaled), TypeOfDecimal(trimmed));
+    changed = true;
+  }
+  return changed ? MakeProject(query, std::move(exprs), ids) : query;
+}
+
+PlanPtr LowerPrintedMembers(const PlanPtr& query, const Environment& environment, ColumnIds& ids) {
+  const bool fetches =
+      !EqualsIgnoringCase(environment.settings->Text("hive.fetch.task.conversion"), "none");
+  if (fetches && IsFetched(*query)) return query;
+  std::vector<ExprPtr> exprs = RefsTo(query->output);
+  bool changed = false;
+  for (ExprPtr& expr : exprs) {
+    const Type lower = WithLowerCaseMembers(expr->type);
+    if (lower.IsPrimitive() || lower.ToString() == expr->type.ToString()) continue;
+    // MakeCast would take the two types for one.
+    expr = MakeBoundCall(*FindFunction("cast"), BindCast(expr->type, lower, environment).value(),
+                         {expr}, {});
     changed = true;
   }
   return changed ? MakeProject(query, std::move(exprs), ids) : query;

@@ -8,4 +8,8 @@ namespace skep {
 // SELECT round(2.5, 3) gives 2.5, where the same of a column gives 2.500.
 PlanPtr TrimPrintedConstants(const PlanPtr& query, ColumnIds& ids);
 
+// Unless Hive fetches a query's rows straight from a table, they pass through a file of text, and
+// the members of their structs come out in lower case.
+PlanPtr LowerPrintedMembers(const PlanPtr& query, const Environment& environment, ColumnIds& ids);
+
 }  // namespace skep
