@@ -225,6 +225,17 @@ def test_aggregates_windows_and_table_functions_over_awkward_values(embedded, sp
 
 
 @pytest.mark.reference
+def test_epochs_in_a_zone_that_gave_up_daylight_saving(embedded, spark_url):
+    chinese = replace(embedded, settings=("hive.local.time.zone=Asia/Shanghai",))
+    around_last_change = "from_unixtime(684720000 + id * 18000, 'yyyy-MM-dd HH:30:00')"
+    query = (
+        "SELECT id, unix_timestamp(time1), unix_timestamp(day1, 'yyyy-MM-dd'),"
+        f" unix_timestamp({around_last_change}) FROM t"
+    )
+    assert_same_rows(chinese, on_spark(chinese, spark_url), [query])
+
+
+@pytest.mark.reference
 def test_a_volatile_argument_is_computed_once(spark):
     coin = "if(rand() < 0.5, 1, NULL)"
     checks = [f"nvl(greatest({coin}, 0), 1)", f"CASE {coin} WHEN 0 THEN 0 WHEN 1 THEN 1 ELSE 1 END"]

@@ -128,6 +128,18 @@ std::string SpellFromUnixTime(const SparkCall& call) {
        SparkString(*pattern)});
 }
 
+// A WHEN for the times since 1970 at which a zone has had its present offset for good, since Spark
+// is slow to look a zone up. Nothing for a zone that still changes its clocks.
+std::string SparkSteadyCase(TimeZone& zone, std::string_view local) {
+  const int32_t last = FromCivil({2040, 1, 1}).days;
+  const int32_t offset = zone.OffsetAt(last * kSecondsPerDay);
+  int32_t day = last;
+  while (day > 0 && zone.OffsetAt(day * kSecondsPerDay) == offset) --day;
+  if (last - day <= 366) return "";
+  return Format("WHEN {0} >= timestamp_seconds({1}) THEN {0} - make_dt_interval(0, 0, 0, {2}) ",
+                local, (day + 3) * kSecondsPerDay, offset);
+}
+
 // As TimeZone::InstantOf. Of a reading that occurs twice, Spark takes the earlier; the offset of
 // the next day gives the later, if it fits.
 std::string SparkInstantOf(const SparkCall& call, std::string_view local) {
@@ -135,14 +147,15 @@ std::string SparkInstantOf(const SparkCall& call, std::string_view local) {
   const std::string id = SparkString(zone.id());
   const std::string later =
       Format("(to_utc_timestamp({} + INTERVAL '24' HOUR, {}) - INTERVAL '24' HOUR)", local, id);
-  return Spell(call,
-               "CASE WHEN $a < TIMESTAMP '1900-01-01' THEN $a - make_dt_interval(0, 0, 0, $d) "
-               "WHEN from_utc_timestamp($c, $b) = $a THEN $c ELSE to_utc_timestamp($a, $b) END",
-               {local, id, later, std::to_string(zone.StandardOffset())});
+  return Spell(
+      call,
+      "CASE $eWHEN $a < TIMESTAMP '1900-01-01' THEN $a - make_dt_interval(0, 0, 0, $d) "
+      "WHEN from_utc_timestamp($c, $b) = $a THEN $c ELSE to_utc_timestamp($a, $b) END",
+      {local, id, later, std::to_string(zone.StandardOffset()), SparkSteadyCase(zone, local)});
 }
 
-// Only Hive's class reads leniently. It would take the zone of Spark's machine, so the text is
-// given one.
+// Only Hive's class reads leniently, so it gets what Spark's quicker reader cannot read. It would
+// take the zone of Spark's machine, so the text is given one.
 std::string SpellUnixTimestamp(const SparkCall& call) {
   if (call.args.empty()) return AsLiteral(call);
   if (call.args[0].type.IsTemporal())
@@ -151,10 +164,12 @@ std::string SpellUnixTimestamp(const SparkCall& call) {
   if (!pattern || pattern->empty()) return SparkLiteral({}, call.result);
   if (ReadUnixTime::Compile(*pattern).ShowsZone())
     return Spell(call, "hive_GenericUDFToUnixTimeStamp($*)");
-  const std::string local =
-      Spell(call, "timestamp_seconds(hive_GenericUDFToUnixTimeStamp('+0000|' || $0, $a))",
-            {SparkString(Format("Z|{}", *pattern))});
-  return Format("unix_seconds({})", SparkLet("_t", local, SparkInstantOf(call, "_t")));
+  const std::string seconds =
+      SparkLet("_s", Spell(call, "to_unix_timestamp($0, $a)", {SparkString(*pattern)}),
+               Spell(call, "if(_s >= 0, _s, hive_GenericUDFToUnixTimeStamp('+0000|' || $0, $a))",
+                     {SparkString(Format("Z|{}", *pattern))}));
+  return Format("unix_seconds({})", SparkLet("_t", Format("timestamp_seconds({})", seconds),
+                                             SparkInstantOf(call, "_t")));
 }
 
 const FunctionFamily kPatterns(
