@@ -1,7 +1,7 @@
 """TPC-DS through skep on Spark, against the original queries sent straight to the same server.
 
-Both sides read the same Parquet files, as whole processes that open a session of their own. The
-rows that skep prints are checked against those of its embedded engine.
+Both sides read the same Parquet or ORC files, as whole processes that each open a session.
+The rows that skep prints are checked against those of its embedded engine.
 """
 
 import argparse
@@ -13,14 +13,17 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 DATABASE = "skep_bench"
 
 
 class Sides:
-    def __init__(self, programs: Path, url: str, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, programs: Path, url: str, folder: Path, stored: str) -> None:
+        self.folder = folder / stored
+        self.stored = stored
         self.hive = [str(programs / "hive"), "-S"]
         self.beeline = [str(programs / "beeline"), "--silent=true", "--outputformat=tsv2", "-u"]
         self.url = url
@@ -34,7 +37,7 @@ class Sides:
         return time.perf_counter() - start, done.stdout
 
     def embedded(self, sql: str) -> tuple[float, str]:
-        return self.run(*self.hive, "--database=tpcds_parquet", "-e", sql)
+        return self.run(*self.hive, f"--database=tpcds_{self.stored}", "-e", sql)
 
     def through_skep(self, sql: str) -> tuple[float, str]:
         return self.embedded(
@@ -45,15 +48,15 @@ class Sides:
         return self.run(*self.beeline, f"{self.url}/{database}", "-e", sql)
 
     def prepare(self, kit: Path, data: Path) -> None:
-        tables = self.folder / "parquet"
+        tables = self.folder / "tables"
         if not tables.exists():
-            variables = [f"--hivevar=data={data}", "--hivevar=format=parquet"]
+            variables = [f"--hivevar=data={data}", f"--hivevar=format={self.stored}"]
             for script in ("schema.hql", "convert.hql"):
                 self.run(
                     *self.hive, *variables, f"--hivevar=target={tables}", "-f", str(kit / script)
                 )
         declarations = "".join(
-            f"CREATE TABLE IF NOT EXISTS {DATABASE}.{name} ({columns}) USING parquet"
+            f"CREATE TABLE IF NOT EXISTS {DATABASE}.{name} ({columns}) USING {self.stored}"
             f" LOCATION 'file:{tables / name}';"
             for name, columns in re.findall(
                 r"TABLE (\w+) \((.*?)\)\nROW", (kit / "schema.hql").read_text(), re.DOTALL
@@ -67,21 +70,32 @@ def rounded(output: str) -> list[str]:
     return sorted(re.sub(r"\d+\.\d+(E-?\d+)?", lambda n: f"{float(n[0]):.9g}", output).splitlines())
 
 
-def compare(sides: Sides, name: str, sql: str, runs: int) -> tuple[float, float]:
-    """The best times of skep and of the original. They take turns, as Spark keeps warming up."""
-    ours, theirs = [], []
-    expected = rounded(sides.embedded(sql)[1])
-    for _ in range(runs):
-        theirs.append(sides.straight(sql)[0])
-        seconds, output = sides.through_skep(sql)
-        if rounded(output) != expected:
-            sys.exit(f"{name} gives other rows on Spark")
-        ours.append(seconds)
-    print(
-        f"| {name} | {min(ours):.2f} | {min(theirs):.2f} | {min(ours) / min(theirs):.2f} |",
-        flush=True,
-    )
-    return min(ours), min(theirs)
+class Times(NamedTuple):
+    through_skep: float
+    original: float
+    embedded: float
+
+    def print(self, name: str) -> None:
+        cells = [*self, self.through_skep / self.original, self.original / self.embedded]
+        print(f"| {name} | {' | '.join(f'{cell:.2f}' for cell in cells)} |", flush=True)
+
+
+def compare(sides: Sides, name: str, sql: str, runs: int) -> Times:
+    """The best of each side. They take turns at going first, as Spark keeps warming up."""
+    ways: list[Callable[[str], tuple[float, str]]] = [
+        sides.through_skep,
+        sides.straight,
+        sides.embedded,
+    ]
+    results: dict[object, list[tuple[float, str]]] = {way: [] for way in ways}
+    for run in range(runs):
+        for way in ways if run % 2 else reversed(ways):
+            results[way].append(way(sql))
+    if rounded(results[sides.through_skep][0][1]) != rounded(results[sides.embedded][0][1]):
+        sys.exit(f"{name} gives other rows on Spark")
+    times = Times(*(min(results[way])[0] for way in ways))
+    times.print(name)
+    return times
 
 
 def main() -> None:
@@ -89,6 +103,7 @@ def main() -> None:
     parser.add_argument("--url", required=True, help="jdbc:hive2://HOST:PORT")
     parser.add_argument("--kit", type=Path, required=True, help="the TPC-DS queries and schema")
     parser.add_argument("--data", type=Path, required=True, help="what the kit's `generate` wrote")
+    parser.add_argument("--format", choices=["parquet", "orc"], default="parquet")
     parser.add_argument("--bin", type=Path, default=Path("build/bin"))
     parser.add_argument("--folder", type=Path, help="keep the converted tables here, for reuse")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="only every Nth query")
@@ -97,18 +112,20 @@ def main() -> None:
     queries = [*map(json.loads, (args.kit / "queries.jsonl").read_bytes().splitlines())]
 
     with tempfile.TemporaryDirectory() as temporary:
-        sides = Sides(args.bin.resolve(), args.url, (args.folder or Path(temporary)).resolve())
+        sides = Sides(
+            args.bin.resolve(), args.url, (args.folder or Path(temporary)).resolve(), args.format
+        )
         sides.prepare(args.kit, args.data.resolve())
-        print("| Query | skep (s) | original (s) | ratio |\n|---|--:|--:|--:|")
+        print("| Query | skep on Spark (s) | original (s) | embedded (s) ", end="")
+        print(f"| on Spark / original | original / embedded |\n|---{'|--:' * 5}|")
         try:
             times = [
                 compare(sides, q["name"], q["hive"], args.runs) for q in queries[:: args.every]
             ]
         finally:
             sides.straight(f"DROP DATABASE {DATABASE} CASCADE", "default")
-    ours, theirs = map(sum, zip(*times, strict=True))
-    print(f"| all | {ours:.1f} | {theirs:.1f} | {ours / theirs:.2f} |")
-    print(f"\nGeometric mean: {statistics.geometric_mean(a / b for a, b in times):.2f}")
+    Times(*map(sum, zip(*times, strict=True))).print("sum")
+    Times(*map(statistics.geometric_mean, zip(*times, strict=True))).print("geometric mean")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,7 @@
-"""Runs a seeded sample of the core conformance cases on Spark, and fails on any wrong answer."""
+"""Runs a seeded sample of the core conformance cases on Spark.
+
+It fails on a wrong answer in any case that the embedded engine passes.
+"""
 
 import argparse
 import json
@@ -10,6 +13,7 @@ from pathlib import Path
 
 SAMPLE_SIZE = 200
 SEED = 1
+BASELINE = Path(__file__).parent.parent / "tests/conformance-baseline.txt"
 
 
 def sample_of(corpus: Path) -> list[str]:
@@ -35,8 +39,14 @@ def main() -> int:
         command += [f"--case={name}" for name in sample_of(args.corpus)]
         subprocess.run([*command, "--json", report.name], check=False)
         cases = json.load(report)["cases"]
-    verdicts = [failure["verdict"] for case in cases for failure in case["failures"]]
-    return 1 if "wrong answer" in verdicts else 0
+    passing = set(BASELINE.read_text().split())
+    wrong = [
+        case["name"]
+        for case in cases
+        if case["name"] in passing and any(f["verdict"] == "wrong answer" for f in case["failures"])
+    ]
+    print(f"{len(wrong)} with wrong answers only on Spark", *wrong)
+    return 1 if wrong else 0
 
 
 if __name__ == "__main__":

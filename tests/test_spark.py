@@ -88,7 +88,7 @@ def test_explain_declares_only_the_partitions_that_are_read(hive, explain):
 )
 def test_explain_shows_the_write(hive, explain, statement):
     hive.sql("CREATE TABLE t STORED AS ORC AS SELECT 1 n")
-    _, output, insert = explain(statement)
+    *_, output, insert = explain(statement)
     assert "VIEW skep_out0" in output
     assert "USING orc" in output
     assert insert.startswith("INSERT INTO skep_out0 SELECT ")

@@ -30,7 +30,14 @@ def start_insert(hive, own_spark):
             INSERT OVERWRITE TABLE kept SELECT n FROM numbers
             LATERAL VIEW posexplode(split(space({work} + n % 2), ' ')) steps AS step, blank
             WHERE step = 0"""
-        process = hive.start("-S", *spark_options(own_spark.url), "-e", insert)
+        process = hive.start(
+            "-S",
+            *spark_options(own_spark.url),
+            "-e",
+            insert,
+            # A shell's background job would pass on that it ignores Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
         deadline = time.monotonic() + TIMEOUT_SECONDS
         while count_busy_tasks(hive) < 2:
             assert process.poll() is None, process.communicate()
@@ -95,6 +102,15 @@ def test_storage_that_spark_does_not_see(hive, own_spark, private):
     result = subprocess.run(isolated, env=hive.env, capture_output=True, text=True, check=False)
     assert f"does not see the files in {mount}" in result.stderr
     assert result.stdout == ""
+
+
+def test_a_task_that_lacks_the_mount_writes_nothing(hive, own_spark, start_insert):
+    """The task that is run again finds the folder as an executor without the mount would."""
+    with start_insert(SOME_SECONDS) as process:
+        next(hive.state.rglob("skep-probe")).unlink()
+        os.kill(own_spark.executors()[0], signal.SIGKILL)
+        assert "from every executor" in process.communicate(timeout=TIMEOUT_SECONDS)[1]
+    assert hive.sql("SELECT * FROM kept") == ["-1"]
 
 
 def test_a_lost_server_leaves_the_table_as_it_was(hive, own_spark, start_insert):

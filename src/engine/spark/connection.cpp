@@ -47,12 +47,14 @@ hs2::Url SessionUrl(std::string_view text) {
 
 std::string AddressOf(const hs2::Url& url) { return Format("{}:{}", url.host, url.port); }
 
-// What lies between the markers; empty if there is no `begin`.
-std::string_view Between(std::string_view text, std::string_view begin, std::string_view end) {
-  const size_t at = text.find(begin);
-  if (at == std::string_view::npos) return {};
-  text.remove_prefix(at + begin.size());
-  return text.substr(0, text.find(end));
+// The first line, without the names of the exceptions that passed it on.
+std::string_view Gist(std::string_view text) {
+  constexpr size_t kLongest = 600;
+  constexpr std::string_view kWrapper = "Exception: ";
+  text = text.substr(0, std::min(text.find('\n'), text.find(" SQLSTATE: ")));
+  if (const size_t at = text.rfind(kWrapper); at != text.npos)
+    text.remove_prefix(at + kWrapper.size());
+  return text.substr(0, kLongest);
 }
 
 }  // namespace
@@ -109,21 +111,17 @@ Error Explained(const hs2::ServerError& failure) {
             {},
             "check skep.spark.url, and that Spark's Thrift server is running"};
   }
-  if (const auto own = Between(said, "[USER_RAISED_EXCEPTION] ", " SQLSTATE: "); !own.empty()) {
-    return {ErrorCode::Execution, std::string(own)};
+  constexpr std::string_view kOwn = "[USER_RAISED_EXCEPTION] ";
+  if (const size_t at = said.rfind(kOwn); at != said.npos) {
+    return {ErrorCode::Execution, std::string(Gist(said.substr(at + kOwn.size())))};
   }
-  constexpr size_t kLongest = 600;
-  const auto first_line = [&](std::string_view text) {
-    return text.substr(0, std::min(text.find('\n'), kLongest));
-  };
-  const std::string_view query_failure = Between(said, "Error running query: ", "\n");
-  std::string message =
-      Format("Spark failed: {}", first_line(query_failure.empty() ? said : query_failure));
+  const std::string_view gist = Gist(said);
   const size_t root = said.rfind("\nCaused by: ");
-  const std::string_view cause = root != said.npos ? first_line(said.substr(root + 1)) : "";
-  const bool is_new =
-      message.find(Between(cause, "Exception: ", "\n").substr(0, 60)) == message.npos;
-  return {ErrorCode::Execution, std::move(message), {}, std::string(is_new ? cause : "")};
+  const std::string_view cause = root != said.npos ? Gist(said.substr(root + 1)) : gist;
+  return {ErrorCode::Execution,
+          Format("Spark failed: {}", gist),
+          {},
+          cause != gist ? Format("caused by: {}", cause) : ""};
 }
 
 }  // namespace skep::spark

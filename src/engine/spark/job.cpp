@@ -43,6 +43,12 @@ Job::View Job::DeclareOutput(const DataSource& source) {
   return view;
 }
 
+std::string Job::OnlyWhereShared(const std::string& value) const {
+  return FailIf(Format("NOT hive_GenericUDFInFile({}, {})", SparkString(kProbeLine),
+                       SparkString(ProbeFile())),
+                ProbeFile() + " has been changed", value);
+}
+
 Job PlanJob(std::span<const SparkQuery> queries, const ExecutionContext& context,
             const std::atomic<bool>& cancelled, std::string folder) {
   Job job{context, cancelled, std::move(folder)};

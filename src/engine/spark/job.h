@@ -14,6 +14,8 @@ inline void ThrowIfCancelled(const std::atomic<bool>& cancelled) {
   if (cancelled) throw Error(ErrorCode::Execution, "interrupted");
 }
 
+inline constexpr std::string_view kProbeLine = "skep";
+
 // The options of one of Spark's data sources, other than its path.
 using SourceOptions = std::map<std::string, std::string>;
 
@@ -62,6 +64,11 @@ struct Job {
   const Environment& environment() const { return context.environment; }
   void CheckCancelled() const { ThrowIfCancelled(cancelled); }
   std::string InputFolder() const { return folder + "/in"; }
+  // A file of one line, in a folder of its own, by which Spark shows that it sees this folder.
+  std::string ProbeFile() const { return folder + "/probe/skep-probe"; }
+  // The value, computed only where that file is. An executor that lacks the mount would write to a
+  // disk of its own, and nobody would miss its rows.
+  std::string OnlyWhereShared(const std::string& value) const;
   // A view of these files, whose paths are relative. The same files get the same view, so that
   // Spark can reuse what it computes from them.
   std::string DeclareInput(const DataSource& source, std::vector<Link> files);

@@ -16,6 +16,9 @@ JobFolder::~JobFolder() {
 }
 
 void JobFolder::Fill() {
+  const auto probe = CreateFile(job_.ProbeFile());
+  probe->Append(kProbeLine);
+  probe->Close();
   for (const std::string& folder : job_.empty_folders) CreateFolders(folder);
   for (const std::string& path : job_.empty_files) CreateFile(path)->Close();
   for (const Job::Link& link : job_.links) Link(link);

@@ -208,6 +208,7 @@ Job::Step PlanOutput(const Sql& rows, const SparkQuery& query, Job& job) {
       from = Format("SELECT *, {} FROM ({})", Joined(encoding.fields, ", "), from);
     items = {encoding.line};
   }
+  items[0] = job.OnlyWhereShared(items[0]);
   items.insert(items.end(), shard_names.begin(), shard_names.end());
   return {Format("INSERT INTO {} {} FROM ({})", view.name, Select(items), from), view.folder};
 }

@@ -196,8 +196,9 @@ Sql QueryPrinter::Print(const Values& values, const PlanPtr& plan) {
     rows.push_back(Format("({}, 0)", Joined(literals, ", ")));
   }
   const Sql names = Joined(NamesOf(columns), ", ");
-  return Format("SELECT {0} FROM VALUES {1} AS skep_values({0}, skep_row)", names,
-                Joined(rows, ", "));
+  // Without the hint, the driver would compute all that is selected from these rows.
+  return Format("SELECT /*+ COALESCE(1) */ {0} FROM VALUES {1} AS skep_values({0}, skep_row)",
+                names, Joined(rows, ", "));
 }
 
 Sql QueryPrinter::Print(const Project& project, const PlanPtr& plan) {
@@ -314,7 +315,7 @@ Sql QueryPrinter::SharedName(const PlanPtr& input) {
 
 Sql QueryPrinter::Store(const PlanPtr& input) {
   DataSource source{"parquet", {{"skep_row", TypeKind::Boolean}}};
-  std::vector<Sql> items{"true"};
+  std::vector<Sql> items{job_.OnlyWhereShared("true")};
   for (const PlanColumn& column : input->output) {
     if (column.type.Is(TypeKind::Void)) continue;
     source.columns.push_back({items.emplace_back(NameOf(column.id)), column.type});

@@ -8,7 +8,6 @@
 #include "engine/spark/job_folder.h"
 #include "engine/spark/output.h"
 #include "engine/spark/results.h"
-#include "storage/file.h"
 #include "storage/paths.h"
 #include "storage/scratch.h"
 #include "storage/warehouse.h"
@@ -52,6 +51,9 @@ class SparkEngine final : public Engine {
       for (size_t i = 0; i < deliveries.size(); ++i) Deliver(job.steps[i], deliveries[i], folder);
     } catch (const hs2::ServerError& failure) {
       folder.CheckUnchanged();
+      if (failure.message.find(job.ProbeFile() + "\" in IN_FILE") != std::string::npos) {
+        throw NotShared(root + " from every executor");
+      }
       throw Explained(failure);
     }
   }
@@ -87,11 +89,7 @@ class SparkEngine final : public Engine {
 
   void Prepare(const Job& job, const JobFolder& folder, const std::string& root) {
     if (session_.seen_folder != root) {
-      const std::string probe = job.folder + "/probe";
-      const auto file = CreateFile(probe + "/line");
-      file->Append("skep\n");
-      file->Close();
-      RequireSeen("text", probe, 1, root);
+      RequireSeen("text", ParentPath(job.ProbeFile()), 1, root);
       session_.seen_folder = root;
     }
     // Spark passes over a link that leads nowhere without a word.
@@ -124,12 +122,15 @@ class SparkEngine final : public Engine {
       if (failure.IsLinkFailure()) throw;
       cause = Format(" ({})", Explained(failure).message);
     }
-    throw Error(
-        ErrorCode::Execution,
-        Format("Spark at {} does not see the files in {}{}", connection().address(), place, cause),
-        {},
-        "the warehouse and all tables must be on a mount that has the same path on this "
-        "machine and on each of Spark's, and that Spark's user may read and write");
+    throw NotShared(place + cause);
+  }
+
+  Error NotShared(const std::string& place) const {
+    return {ErrorCode::Execution,
+            Format("Spark at {} does not see the files in {}", connection().address(), place),
+            {},
+            "the warehouse and all tables must be on a mount that has the same path on this "
+            "machine and on each of Spark's, and that Spark's user may read and write"};
   }
 
   void Deliver(const Job::Step& step, const Delivery& delivery, const JobFolder& folder) {

@@ -56,8 +56,21 @@ std::string MurmurOfBytes(const std::string& bytes) {
   return SparkLet("_b", bytes, SparkLet("_t", kTail, hash));
 }
 
+// Hive takes a number's bits as an integer, converts that to floating point, and takes its bits.
+SparkArgument HashedBits(const SparkArgument& real) {
+  const bool is_float = real.type.Is(TypeKind::Float);
+  const Type integer = is_float ? TypeKind::Int : TypeKind::BigInt;
+  const auto bits_of = [&](const std::string& sql) {
+    return Format("CAST(reflect('java.lang.{}', {}({})) AS {})",
+                  is_float ? "Float', 'floatToIntBits" : "Double', 'doubleToLongBits",
+                  SparkType(real.type), sql, SparkType(integer));
+  };
+  return {Format("if({} IS NULL, NULL, {})", real.sql, bits_of(bits_of(real.sql))), integer};
+}
+
 std::optional<std::string> MurmurOnSpark(const SparkArgument& value) {
   const Type& type = value.type;
+  if (type.IsFloating()) return MurmurOnSpark(HashedBits(value));
   if (type.kind() <= TypeKind::TinyInt) return Format("int({})", value.sql);
   if (LayoutOf(type) == Layout::Bytes) return MurmurOfBytes(Format("binary({})", value.sql));
   if (!type.IsIntegral() && !type.Is(TypeKind::Date)) return std::nullopt;
