@@ -56,13 +56,14 @@ class Sides:
                     *self.hive, *variables, f"--hivevar=target={tables}", "-f", str(kit / script)
                 )
         declarations = "".join(
-            f"CREATE TABLE IF NOT EXISTS {DATABASE}.{name} ({columns}) USING {self.stored}"
+            f"CREATE TABLE {DATABASE}.{name} ({columns}) USING {self.stored}"
             f" LOCATION 'file:{tables / name}';"
             for name, columns in re.findall(
                 r"TABLE (\w+) \((.*?)\)\nROW", (kit / "schema.hql").read_text(), re.DOTALL
             )
         )
-        self.straight(f"CREATE DATABASE IF NOT EXISTS {DATABASE}; {declarations}", "default")
+        fresh = f"DROP DATABASE IF EXISTS {DATABASE} CASCADE; CREATE DATABASE {DATABASE};"
+        self.straight(fresh + declarations, "default")
 
 
 def rounded(output: str) -> list[str]:

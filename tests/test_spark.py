@@ -112,6 +112,8 @@ REFUSED = {
     "SELECT * FROM early": "a date before 1582-10-15, as in column `d` of `default.early`",
     "SELECT * FROM either": "the type uniontype",
     "INSERT INTO packed SELECT n FROM t": "writing with HiveSequenceFileOutputFormat",
+    "SET hive.exec.compress.output=true; SET mapred.output.compression.codec=zstd;"
+    "INSERT INTO t SELECT 1": "writing text as .zst files",
     "FROM t INSERT INTO t SELECT n INSERT INTO titled SELECT n": "skip.header.line.count",
 }
 

@@ -62,7 +62,9 @@ DataSource SourceOf(const FileFormat& format, const StorageFormat& classes) {
     }
   }
   const Codec* codec = OutputCodec(*format.settings);
-  if (codec == &kLzopCodec) throw NotOnSpark("writing LZO files");
+  if (codec == &kLzopCodec || codec == &kZstdCodec) {
+    throw NotOnSpark(Format("writing text as {} files", codec->extension));
+  }
   return {"text",
           {{"value", TypeKind::String}},
           {{"compression", codec != nullptr ? std::string(codec->name) : "none"}}};
