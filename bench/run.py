@@ -15,6 +15,7 @@ import clusters
 import scaling
 import tpcds
 import wide
+
 from harness import Bench, Suite, fastest, heading, row
 
 WORST_SHOWN = 10
@@ -27,7 +28,8 @@ SUITES: dict[str, tuple[Callable[[], Suite], list[int]]] = {
     "formats": (wide.formats, [10_000_000]),
     "shapes": (wide.shapes, [10_000_000]),
 }
-PARTS = [*SUITES, "scaling", "clusters", "tpcds"]
+# Scaling comes first: a child's peak memory counts what this process held when it started it.
+PARTS = ["scaling", *SUITES, "clusters", "tpcds"]
 
 
 def compare(bench: Bench, suite: Suite, options: argparse.Namespace) -> bool:

@@ -1,11 +1,12 @@
 """Queries over tables that are large enough to be read in many parts, on several threads."""
 
 import json
-import os
 import random
+import re
 import signal
 import subprocess
 from collections import defaultdict
+from pathlib import Path
 
 import pytest
 
@@ -169,8 +170,13 @@ def test_filters_prune_partitions_through_joins_and_a_multi_insert(hive):
 def test_a_large_result_streams_in_little_memory(hive, rows):
     query = "SELECT id, who, copy FROM events LATERAL VIEW explode(split(space(49), ' ')) c AS copy"
     with hive.start("-S", "-e", query, encoding=None, errors=None) as process:
-        lines = sum(block.count(b"\n") for block in iter(lambda: process.stdout.read(1 << 20), b""))
-        peak_kib = os.wait4(process.pid, 0)[2].ru_maxrss
+        lines = 0
+        # The peak that wait4 gives would include this process's own, from before the fork.
+        status = Path(f"/proc/{process.pid}/status")
+        while block := process.stdout.read(1 << 20):
+            lines += block.count(b"\n")
+            if found := re.search(r"VmHWM:\s+(\d+)", status.read_text()):
+                peak_kib = int(found[1])
     assert lines == 50 * ROWS  # 400 MB
     assert peak_kib < 250_000
 

@@ -6,8 +6,8 @@
 
 #include "base/format.h"
 #include "session/script_steps.h"
-#include "storage/whole_file.h"
 #include "session/statement_thread.h"
+#include "storage/whole_file.h"
 
 namespace skep {
 namespace {

@@ -55,8 +55,7 @@ void CheckSelect(const ast::Query& query, bool is_optimized, Findings& findings)
   for (const ast::OrderKey& key : query.ordering.order_by) {
     if (const ast::Expr* part = UnselectedPart(*key.expr, *select)) {
       findings.push_back(RefusedByHive(
-          part->span,
-          "to sort by what is not selected while hive.cbo.enable is false",
+          part->span, "to sort by what is not selected while hive.cbo.enable is false",
           "add it to the select list"));
     }
   }
