@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <unordered_map>
 
 #include "engine/row_source.h"
@@ -11,6 +12,7 @@ class RowEstimates {
  public:
   // `look` is as for RowSource::EstimateRows.
   RowEstimate Of(const PlanPtr& leaf, const Execution& execution, bool look) {
+    const std::scoped_lock lock(mutex_);
     const auto known = known_.find(leaf);
     if (known != known_.end() && (known->second.looked || !look)) return known->second.rows;
     return (known_[leaf] = {MakeSource(leaf, execution)->EstimateRows(look), look}).rows;
@@ -24,6 +26,7 @@ class RowEstimates {
     bool looked = false;
   };
 
+  std::mutex mutex_;  // The input of a TRANSFORM is compiled on a thread of its own.
   std::unordered_map<PlanPtr, Known> known_;
 };
 

@@ -25,12 +25,12 @@ FileFormat FormatOf(const Schema& schema, StorageFormat format, Access access,
     storage.columns.push_back(
         {Format("_col{}", storage.columns.size()), is_text ? Type(TypeKind::String) : column.type});
   }
-  static const Settings kUnchecked = [] {
+  static const Settings unchecked = [] {
     Settings settings;
     settings.Set("skep.text.checks", "false");
     return settings;
   }();
-  const Settings& settings = access == Access::Write ? kUnchecked : *context.environment.settings;
+  const Settings& settings = access == Access::Write ? unchecked : *context.environment.settings;
   return ResolveFormat(storage, {}, access, settings, context.notify);
 }
 

@@ -11,10 +11,10 @@ namespace {
 
 template <typename T>
 void RaiseByOne(duckdb::AggregateFunction& greatest) {
-  static const duckdb::aggregate_finalize_t kExact = greatest.finalize;
+  static const duckdb::aggregate_finalize_t exact = greatest.finalize;
   greatest.finalize = [](duckdb::Vector& states, duckdb::AggregateInputData& input,
                          duckdb::Vector& result, duckdb::idx_t count, duckdb::idx_t offset) {
-    kExact(states, input, result, count, offset);
+    exact(states, input, result, count, offset);
     T& bound = duckdb::FlatVector::GetData<T>(result)[offset];
     if (bound < std::numeric_limits<T>::max()) ++bound;
   };

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/format.h"
 #include "functions/signature.h"
 #include "functions/spark/forms.h"
@@ -43,8 +45,8 @@ std::string MurmurOfBytes(const std::string& bytes) {
   constexpr std::string_view kSteps[] = {
       "(_h ^ shiftrightunsigned(_h, 16)) * 2127672349",
       "(_h ^ shiftrightunsigned(_h, 13) ^ shiftrightunsigned(_h, 26)) * -1513385405",
-      "_h ^ shiftrightunsigned(_h, 16) ^ (length(_b) % 4) ^ "
-      "((shiftleft(_t, 15) | shiftrightunsigned(_t, 17)) * 461845907)",
+      ("_h ^ shiftrightunsigned(_h, 16) ^ (length(_b) % 4) ^ "
+       "((shiftleft(_t, 15) | shiftrightunsigned(_t, 17)) * 461845907)"),
       "(_h ^ shiftrightunsigned(_h, 16)) * -2048144789",
       "(_h ^ shiftrightunsigned(_h, 13)) * -1028477387",
       "_h ^ shiftrightunsigned(_h, 16)"};
