@@ -227,3 +227,11 @@ def test_a_sample_takes_about_its_share_in_any_format(hive, rows, stored_as):
     )[0].split("\t")
     assert int(count) == pytest.approx(1000, abs=1)
     assert int(last) == 100000 + int(count) - 1
+
+
+def test_exists_reads_only_the_columns_of_its_condition(hive):
+    hive.sql("CREATE TABLE a (id INT); CREATE TABLE b (owner INT, bulky STRING)")
+    query = "SELECT id FROM a WHERE EXISTS (SELECT * FROM b WHERE owner = id)"
+    plan = "\n".join(hive.sql(f"EXPLAIN {query}"))
+    assert "owner" in plan
+    assert "bulky" not in plan

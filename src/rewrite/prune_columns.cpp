@@ -69,7 +69,15 @@ class ColumnPruner {
   }
 
   ExprPtr PruneSubqueries(const ExprPtr& expr) {
-    return MapSubqueries(expr, [&](const PlanPtr& plan) { return PruneTo(plan, plan->output); });
+    if (!expr->has_subquery) return expr;
+    // What an EXISTS selects, usually `*`, is never read.
+    const ExprPtr bare = ReplaceExprs(expr, [](const ExprPtr& node) -> ExprPtr {
+      const Subquery* subquery = node->AsSubquery();
+      if (subquery == nullptr || subquery->kind != Subquery::Kind::Exists) return nullptr;
+      return MakeSubquery({subquery->kind, KeepColumns(subquery->plan, {})}, {}, node->type,
+                          node->span);
+    });
+    return MapSubqueries(bare, [&](const PlanPtr& plan) { return PruneTo(plan, plan->output); });
   }
 
   static PlanPtr Narrow(Scan scan, const PlanPtr& plan, ColumnSet needed) {
