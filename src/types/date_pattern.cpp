@@ -41,6 +41,12 @@ char* WriteYear(int32_t year, int count, char* out) {
   return WritePadded(count == 2 ? of_era % 100 : of_era, count, out);
 }
 
+// Unlike the year, it has no era: it goes on to 0 and below.
+char* WriteWeekYear(int32_t year, int count, char* out) {
+  if (year < 0) *out++ = '-';
+  return WritePadded(count == 2 ? std::abs(year) % 100 : std::abs(year), count, out);
+}
+
 char* WriteOffset(int32_t offset, bool with_minutes, bool with_colon, char* out) {
   const int32_t minutes = std::abs(offset) / 60;
   *out++ = offset < 0 ? '-' : '+';
@@ -77,7 +83,7 @@ char* WriteField(const DatePattern::Piece& piece, const Reading& reading, const 
     case 'y':
       return WriteYear(year + reading.years_left_out, count, out);
     case 'Y':
-      return WriteYear(WeekYear(reading.date) + reading.years_left_out, count, out);
+      return WriteWeekYear(WeekYear(reading.date) + reading.years_left_out, count, out);
     case 'G':
       return WriteText(kEraNames[year > 0 ? 1 : 0], out);
     case 'E':

@@ -115,6 +115,9 @@ Error Explained(const hs2::ServerError& failure) {
   if (const size_t at = said.rfind(kOwn); at != said.npos) {
     return {ErrorCode::Execution, std::string(Gist(said.substr(at + kOwn.size())))};
   }
+  if (said.find("[NULL_MAP_KEY]") != said.npos) {
+    return {ErrorCode::Execution, "a map with a NULL key is not available on Spark"};
+  }
   const std::string_view gist = Gist(said);
   const size_t root = said.rfind("\nCaused by: ");
   const std::string_view cause = root != said.npos ? Gist(said.substr(root + 1)) : gist;

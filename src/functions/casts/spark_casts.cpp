@@ -45,6 +45,8 @@ std::string ToNumber(const SparkCall& cast) {
                      ? "(unix_micros($0) <> 0)"
                      : "CAST(unix_seconds($0) + pmod(unix_micros($0), 1000000) / 1e6D AS $T)");
   }
+  // Spark would drop this cast, and with it the rounding, from under a cast to DOUBLE.
+  if (from.IsIntegral() && to.Is(Float)) return Spell(cast, "(CAST($0 AS $T) + 0F)");
   if (!from.IsFloating() || !to.Is(Decimal)) return Spell(cast, kPlain);
   // Hive reads the digits that the number prints, and no exponent of three digits.
   return Spell(cast, from.Is(Float) ? "CAST(string($0) AS $T)"

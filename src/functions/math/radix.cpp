@@ -29,7 +29,20 @@ auto InBase(int base) {
   };
 }
 
-// As MySQL's: it reads up to the first bad digit, and sticks at 2^64 - 1.
+// Reads up to the first bad digit, and sticks at 2^64 - 1. Hive looks for that overflow with a
+// signed comparison, so a number that has reached 2^63 wraps instead.
+uint64_t ReadInBase(std::string_view digits, int base) {
+  uint64_t number = 0;
+  for (const char& letter : digits) {
+    uint64_t digit = 0;
+    if (std::from_chars(&letter, &letter + 1, digit, base).ec != std::errc()) break;
+    const UInt128 next = UInt128{number} * base + digit;
+    if (next > UINT64_MAX && number <= INT64_MAX) return UINT64_MAX;
+    number = static_cast<uint64_t>(next);
+  }
+  return number;
+}
+
 struct ConvertBase {
   std::string text;
 
@@ -38,11 +51,7 @@ struct ConvertBase {
     if (digits.empty() || !is_base(from) || !is_base(std::abs(int64_t{to}))) return std::nullopt;
     const bool minus = digits.starts_with('-');
     if (minus) digits.remove_prefix(1);
-    uint64_t number = 0;
-    if (std::from_chars(digits.data(), digits.data() + digits.size(), number, from).ec ==
-        std::errc::result_out_of_range) {
-      number = UINT64_MAX;
-    }
+    uint64_t number = ReadInBase(digits, from);
     const bool top_bit = number > INT64_MAX;
     if (to > 0 && minus) number = top_bit ? UINT64_MAX : -number;
     if (to < 0 && top_bit) number = -number;
